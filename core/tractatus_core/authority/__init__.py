@@ -1,0 +1,1 @@
+"""Who may change things, and how they prove it."""

@@ -1,0 +1,1 @@
+"""What is stopped with no rule written."""

@@ -1,0 +1,1 @@
+"""What a tool call would do, worked out once for every service."""

@@ -1,0 +1,1 @@
+"""People's standing instructions, and the checks that make them hold."""

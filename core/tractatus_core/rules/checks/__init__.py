@@ -1,0 +1,1 @@
+"""The closed set of things that a rule can check."""

@@ -1,0 +1,1 @@
+"""SQLite storage: documents and the audit log."""
