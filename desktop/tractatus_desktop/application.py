@@ -1,0 +1,112 @@
+"""The tray app: Qt on the main thread, the server on another, one core between them."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
+
+from tractatus_core.home import Home
+from tractatus_core.sessions.pressure import Level
+from tractatus_core.text import visible
+from tractatus_desktop.bridge import Bridge
+from tractatus_desktop.gauge import Reading, gauge_icon
+from tractatus_desktop.popup.popup import Popup
+from tractatus_desktop.tray import Tray
+from tractatus_desktop.window.window import MainWindow
+from tractatus_localapi.instance import RunMode
+from tractatus_localapi.server import Server
+from tractatus_localapi.serving import Screen
+
+TRAY_GRACE_MS = 3_000  # at login, the panel may start after us
+
+
+class Desktop:
+    def __init__(self, home: Home, program: Path) -> None:
+        self.next_mode = RunMode.TRAY
+        self.server = Server(home, program, lambda screen: self.bridge.post(lambda: self._show(screen)))
+        self.bridge: Bridge = Bridge(self.server.core)
+        self.popup = Popup(self.bridge)
+        self.window = MainWindow(self.bridge, program)
+        self.tray = Tray(self.bridge)
+        self.message: QMessageBox | None = None
+        self._notified: set[str] = set()
+
+        for front in (self.tray, self.window):
+            front.question_wanted.connect(self.popup.open)
+            front.quit_wanted.connect(self._offer_quit)
+        self.tray.window_wanted.connect(self.window.open)
+        self.tray.messageClicked.connect(self.popup.open)
+        self.bridge.failed.connect(lambda text: self._new_message(text).show())
+        self.bridge.changed.connect(self._notify)
+
+    def start(self, *, in_background: bool) -> None:
+        self.server.start()
+        self.tray.show()
+        if in_background:
+            return
+        if self.window.agents.refresh():
+            QTimer.singleShot(TRAY_GRACE_MS, self.window, self._stand_in_for_tray)
+        else:
+            self.window.open()
+
+    def stop(self) -> None:
+        self.tray.hide()
+        self.bridge.close()
+        self.server.stop()
+
+    def _stand_in_for_tray(self) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self.window.open()
+
+    def _show(self, screen: Screen) -> None:
+        (self.popup.open if screen == "pending" else self.window.open)()
+
+    def _notify(self) -> None:
+        """On Wayland, staying on top is only a request. The text is fixed, since notifications can hold markup."""
+        waiting = {question.id for question in self.server.core.referrals.desk.waiting()}
+        if waiting - self._notified and QApplication.platformName().startswith("wayland"):
+            self.tray.showMessage("Tractatus", "An agent is waiting for your decision.")
+        self._notified = waiting
+
+    def _offer_quit(self) -> None:
+        box = self._new_message("Should Tractatus keep guarding your agents?")
+        box.setInformativeText("Without the tray, questions go to the agent's own prompt.")
+        choices = {
+            "Keep guarding without the tray": RunMode.SERVE,
+            "Stop guarding until I start it again": RunMode.STOPPED,
+        }
+        for title, mode in choices.items():
+            choice = box.addButton(title, QMessageBox.ButtonRole.AcceptRole)
+            choice.clicked.connect(lambda _=False, mode=mode: self._quit(mode))
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.show()
+
+    def _quit(self, mode: RunMode) -> None:
+        self.next_mode = mode
+        QApplication.exit()
+
+    def _new_message(self, text: str) -> QMessageBox:
+        self.message = QMessageBox(QMessageBox.Icon.NoIcon, "Tractatus", visible(text))
+        self.message.setTextFormat(Qt.TextFormat.PlainText)
+        self.message.setModal(False)  # a question may arrive meanwhile
+        return self.message
+
+
+def run_application(home: Home, program: Path, *, in_background: bool) -> RunMode:
+    """Returns how Tractatus should go on."""
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Tractatus")
+    app.setQuitOnLastWindowClosed(False)
+    app.setWindowIcon(gauge_icon(Reading(Level.NORMAL, 25)))
+    desktop = Desktop(home, program)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: desktop.bridge.post(app.exit))
+    pulse = QTimer(interval=250)  # Python handles signals only while it runs
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    desktop.start(in_background=in_background)
+    app.exec()
+    desktop.stop()
+    return desktop.next_mode

@@ -1,0 +1,5 @@
+"""Commands about who may change things."""
+
+import typer
+
+commands = typer.Typer()

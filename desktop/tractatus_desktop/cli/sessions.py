@@ -1,0 +1,5 @@
+"""Commands about agent sessions."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,60 @@
+"""The `tractatus` program."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tractatus_core.errors import TractatusError
+from tractatus_desktop.cli import agents, authority, check, demo, doctor, log, questions, rules, server, sessions
+from tractatus_desktop.cli.common import ERROR_STATUS, complain
+
+USAGE_STATUS = 64  # the parser's own 2 would read as a pressure level, or as a hook's refusal
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for subject in (server, agents, rules, check, questions, sessions, authority, log, doctor, demo):
+    app.add_typer(subject.commands)
+
+
+@app.callback(invoke_without_command=True)
+def _tray(
+    context: typer.Context,
+    in_background: Annotated[bool, typer.Option("--in-background", help="Open no window.")] = False,
+) -> None:
+    """Makes your standing instructions hold for your coding agents. With no command, starts the tray app."""
+    if context.invoked_subcommand is None:
+        from tractatus_desktop.startup import run_tray
+
+        run_tray(in_background=in_background)
+
+
+@app.command()
+def serve() -> None:
+    """Run the server in the foreground, without the tray."""
+    from tractatus_desktop.startup import run_server
+
+    run_server()
+
+
+@app.command(hidden=True)
+def try_display() -> None:
+    """Exit 0 if Qt can open the display."""
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise TractatusError(str(error)) from None
+    QApplication([])
+
+
+def main() -> None:
+    try:
+        status = app(prog_name="tractatus", standalone_mode=False)
+    except TractatusError as error:
+        complain(str(error))
+        status = ERROR_STATUS
+    except typer.Abort:
+        status = 130
+    except typer.TyperException as error:
+        complain(f"{error.format_message()} `tractatus --help` lists the commands.")
+        status = USAGE_STATUS
+    sys.exit(status)

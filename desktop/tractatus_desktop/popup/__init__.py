@@ -1,0 +1,1 @@
+"""The pop-up that puts a question to the person."""
