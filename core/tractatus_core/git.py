@@ -5,8 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 
-from tractatus_core.errors import TractatusError
 from tractatus_core.files import read_text
+from tractatus_core.processes import finish
 
 TIMEOUT_SECONDS = 10
 _POINTER_LIMIT = 65_536
@@ -53,11 +53,9 @@ class Repository:
         """A git command's output, or None if it fails."""
         # A repository's fsmonitor setting names a program, and optional locks would collide with the agent's git.
         command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", self.worktree, *arguments]
-        try:
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise TractatusError(f"git gave no answer in {TIMEOUT_SECONDS} seconds in {self.worktree}.") from None
-        return done.stdout.decode(errors="replace") if done.returncode == 0 else None
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        output, _ = finish(process, "git", TIMEOUT_SECONDS)
+        return output.decode(errors="replace") if process.returncode == 0 else None
 
 
 def _first_line(path: str) -> str:

@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from tractatus_core.errors import BadInput, TooLarge, TractatusError
+from tractatus_core.processes import finish
 
 Node = dict[str, Any]
 
 MOST_CHARACTERS = 4_000_000
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 5
 _LONGEST_REMEMBERED = 2_000
 
 
@@ -51,12 +52,8 @@ class ShellParser:
                 self._ready.get().communicate()
 
     def _parse(self, script: str) -> Node:
-        with self._take() as process:
-            try:
-                tree, complaint = process.communicate(script.encode(errors="replace"), TIMEOUT_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                raise TractatusError(f"shfmt gave no answer in {TIMEOUT_SECONDS} seconds.") from None
+        process = self._take()
+        tree, complaint = finish(process, "shfmt", TIMEOUT_SECONDS, script.encode(errors="replace"))
         if process.returncode == 1:
             raise ShellSyntaxError(complaint.decode(errors="replace").strip())
         if process.returncode:

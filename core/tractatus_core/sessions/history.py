@@ -8,6 +8,7 @@ import re2
 from pydantic import BaseModel
 
 from tractatus_core.effects.model import Effects, Run
+from tractatus_core.redaction import REDACTED, redact
 from tractatus_core.text import shorten
 from tractatus_resources import load
 
@@ -84,8 +85,11 @@ def _result(run: Run, effects: Effects, succeeded: bool | None, printed: Result)
 def _brief(run: Run) -> Run:
     """Without the bulk of heredocs and messages, and without variables, which may hold secrets."""
 
+    redacted = redact(" ".join([run.program, *run.args]))  # as a whole: `--token X` is a secret, X alone is not
+
     def brief(words: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(shorten(word, _LONGEST_WORD_KEPT) for word in words)
+        kept = (word if word in redacted or word not in run.args else REDACTED for word in words)
+        return tuple(shorten(word, _LONGEST_WORD_KEPT) for word in kept)
 
     options = dict.fromkeys(run.options, ())
     return replace(run, args=brief(run.args), words=brief(run.words), options=options, env={}, stdin=None)

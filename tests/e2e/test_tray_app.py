@@ -1,0 +1,52 @@
+"""The tray app on a real desktop."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.installation import decision_in, tool_call, wait_for
+from tests.support.screen import POPUP_TITLE
+
+
+def test_the_tray_takes_over_from_serve_and_a_second_launch_opens_its_window(screen, installation):
+    server = installation.start("serve")
+    tray = installation.start("--in-background")
+    assert server.wait(30) == 0
+    assert not screen.window("^Tractatus$")
+
+    assert installation.cli().returncode == 0
+
+    wait_for(lambda: screen.window("^Tractatus$"))
+    assert installation.client.status()["pid"] == tray.pid
+
+
+def test_pending_gives_the_popup_the_keyboard(screen, installation, project):
+    installation.start("--in-background")
+    installation.cli("connect", "claude-code")
+    with ThreadPoolExecutor() as pool:
+        hook = pool.submit(installation.hook, tool_call(project, "Bash", command="git push"))
+        wait_for(lambda: screen.window(POPUP_TITLE))
+
+        assert "git push" in installation.cli("pending").stdout
+        wait_for(lambda: screen.xdotool("getwindowfocus") == screen.window(POPUP_TITLE))
+        screen.xdotool("sleep", 1, "key", "space", "Return", "sleep", 0.3)
+        assert not hook.done()
+        screen.xdotool("key", "Escape")
+
+        decision, reason = decision_in(json.loads(hook.result().stdout))
+    assert decision == "deny"
+    assert "A person said no" in reason
+
+
+def test_a_rule_from_the_command_line_waits_for_a_click(screen, installation, project):
+    installation.start("--in-background")
+    with ThreadPoolExecutor() as pool:
+        adding = pool.submit(installation.cli, "rules", "add", "Never run `make deploy`.", cwd=project)
+        screen.click_popup("right")
+        assert adding.result().returncode == 0
+    assert installation.cli("check", "make deploy", cwd=project).stdout.startswith("refuse")
+
+
+def test_a_dead_display_leaves_a_server_without_a_tray(installation):
+    installation.env["DISPLAY"] = ":987"
+    installation.start()
+    assert installation.client.status()["desktop"] is False
