@@ -1,22 +1,14 @@
 """Changing things. Every change takes a token, goes through here, and is logged with before and after."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
-
-from pydantic import Field
+from typing import TYPE_CHECKING
 
 from tractatus_core.authority.change import Applied, Change
-from tractatus_core.deliberation.changes import DeliberationChange
-from tractatus_core.pauses import PauseChange
 from tractatus_core.redaction import redact_all
-from tractatus_core.rules.changes import RuleChange
-from tractatus_core.setting_changes import ChangeSetting
 from tractatus_core.store.tables import AuditEntry
 
 if TYPE_CHECKING:
     from tractatus_core.core import Core
-
-AnyChange = Annotated[RuleChange | PauseChange | DeliberationChange | ChangeSetting, Field(discriminator="kind")]
 
 
 class Admin:
@@ -24,7 +16,7 @@ class Admin:
         self._core = core
 
     def apply(self, change: Change, token: str) -> Applied:
-        self._core.tokens.spend(token, change)
+        self._core.authority.tokens.spend(token, change)
         summary = change.describe(self._core)
         applied = change.apply(self._core)
         detail = json.dumps(redact_all({"before": applied.before, "after": applied.after}))
@@ -43,4 +35,4 @@ class Admin:
 
     def apply_clicked(self, change: Change) -> Applied:
         """For the app's own controls, where the click is the approval."""
-        return self.apply(change, self._core.tokens.issue(change))
+        return self.apply(change, self._core.authority.tokens.issue(change))

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from tractatus_core.admin import Admin
-from tractatus_core.authority.signing_key import SigningKey
-from tractatus_core.authority.tokens import ChangeTokens
+from tractatus_core.authority.authority import Authority
 from tractatus_core.basics import Basics
 from tractatus_core.boundaries.enforcer import Enforcer
 from tractatus_core.clock import Clock
@@ -16,18 +15,21 @@ from tractatus_core.rules.book import RuleBook
 from tractatus_core.rules.validator import Validator
 from tractatus_core.sessions.tracker import SessionTracker
 from tractatus_core.sessions.transcript import RowReader
+from tractatus_core.sessions.watch import Watch
 
 
 class Core:
     def __init__(self, home: Home, row_readers: Mapping[str, RowReader], clock: Clock | None = None) -> None:
         self.basics = basics = Basics(home, clock or Clock())
-        self.tokens = ChangeTokens(SigningKey(), basics.clock)
+        self.authority = Authority(basics)
         self.pauses = Pauses(basics)
         self.sessions = SessionTracker(basics, row_readers)
-        self.rules = RuleBook(basics)
+        self.rules = RuleBook(basics, self.sessions)
+        self.validator = Validator(basics, self.rules)
         self.boundaries = Enforcer(basics)
-        self.referrals = Referrals(basics)
-        services = [self.rules, Validator(self.rules), self.boundaries]
+        self.referrals = Referrals(basics, self.rules)
+        self.watch = Watch(basics, self.sessions, self.rules)
+        services = [self.rules, self.validator, self.boundaries, self.watch]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)
 

@@ -86,8 +86,5 @@ class Resume(Change):
         return Applied(before and before.model_dump(mode="json"))
 
 
-PauseChange = Pause | Resume
-
-
 def _subject(session_id: str) -> str:
     return f"session {session_id}" if session_id else "every agent session"

@@ -1,20 +1,28 @@
 """Everything that a person can tune, in one model."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from tractatus_core.authority.settings import AuthoritySettings
+from tractatus_core.boundaries.settings import BoundarySettings
 from tractatus_core.broadcast import Broadcast
+from tractatus_core.deliberation.settings import DeliberationSettings
+from tractatus_core.rules.settings import RuleSettings
+from tractatus_core.sessions.settings import SessionSettings
+from tractatus_core.setting_section import Section
 from tractatus_core.store.documents import Documents
 
 _ID = "settings"
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Settings(Section):
     observed_projects: tuple[str, ...] = Field(
         default=(), description="Projects in which findings are logged, never acted on."
     )
-    popup_seconds: int = Field(default=120, ge=1, le=900, description="How long an untouched pop-up waits.")
+    rules: RuleSettings = RuleSettings()
+    boundaries: BoundarySettings = BoundarySettings()
+    deliberation: DeliberationSettings = DeliberationSettings()
+    sessions: SessionSettings = SessionSettings()
+    authority: AuthoritySettings = AuthoritySettings()
 
 
 class SettingsStore:

@@ -1,7 +1,9 @@
 """What services find, and what the agent is told."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 
 class Stance(StrEnum):
@@ -19,6 +21,16 @@ class Stance(StrEnum):
 
 
 @dataclass(frozen=True)
+class Choice:
+    """A way through that a service offers with its finding. Only a person can take it."""
+
+    label: str
+    allows: bool = False  # the call that is being held goes ahead
+    instruction: str = ""  # for the agent
+    change: Mapping[str, Any] | None = None  # to apply, as `AnyChange` reads it
+
+
+@dataclass(frozen=True)
 class Finding:
     service: str  # validator, boundaries, verifier, ...
     stance: Stance
@@ -33,6 +45,7 @@ class Finding:
     persistence: str = ""  # of a rule: HIGH, MEDIUM, LOW or VARIABLE
     requested: bool = False  # the person's current prompt asks for this
     observed: bool = False  # to be logged, never to interrupt
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True)

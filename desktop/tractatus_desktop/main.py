@@ -6,13 +6,25 @@ from typing import Annotated
 import typer
 
 from tractatus_core.errors import TractatusError
-from tractatus_desktop.cli import agents, authority, check, demo, doctor, log, questions, rules, server, sessions
+from tractatus_desktop.cli import (
+    agents,
+    authority,
+    boundaries,
+    check,
+    demo,
+    doctor,
+    log,
+    questions,
+    rules,
+    server,
+    sessions,
+)
 from tractatus_desktop.cli.common import ERROR_STATUS, complain
 
 USAGE_STATUS = 64  # the parser's own 2 would read as a pressure level, or as a hook's refusal
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for subject in (server, agents, rules, check, questions, sessions, authority, log, doctor, demo):
+for subject in (server, agents, rules, boundaries, check, questions, sessions, authority, log, doctor, demo):
     app.add_typer(subject.commands)
 
 

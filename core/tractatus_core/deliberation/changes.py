@@ -24,4 +24,4 @@ class Answer(Change):
         return Applied(before, question.state, question.project)
 
 
-DeliberationChange = Answer
+CHANGES = (Answer,)

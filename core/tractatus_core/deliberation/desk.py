@@ -37,7 +37,9 @@ class Desk:
 
     def ask(self, question: Question) -> Future[Question]:
         now = self._basics.clock.ticks()
-        wait = _Wait(question, now + self._basics.settings.current.popup_seconds, now + LONGEST_WAIT_SECONDS)
+        wait = _Wait(
+            question, now + self._basics.settings.current.deliberation.popup_seconds, now + LONGEST_WAIT_SECONDS
+        )
         wait.settled.set_running_or_notify_cancel()  # only the desk may settle it
         with self._lock:
             if len(self._waits) >= MOST_WAITING:
@@ -69,7 +71,7 @@ class Desk:
 
     def touch(self) -> None:
         """The person is here: every waiting question gets its full time again."""
-        deadline = self._basics.clock.ticks() + self._basics.settings.current.popup_seconds
+        deadline = self._basics.clock.ticks() + self._basics.settings.current.deliberation.popup_seconds
         with self._lock:
             for wait in self._waits.values():
                 wait.deadline = min(deadline, wait.last_deadline)

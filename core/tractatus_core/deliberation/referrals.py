@@ -8,9 +8,10 @@ from tractatus_core.context import Context, Service
 from tractatus_core.deliberation.desk import Desk
 from tractatus_core.deliberation.question import Question, State
 from tractatus_core.events import ToolRequested
+from tractatus_core.rules.book import RuleBook
 from tractatus_core.summary import detail_of
 from tractatus_core.text import shorten
-from tractatus_core.verdicts import Outcome, Verdict
+from tractatus_core.verdicts import Finding, Outcome, Verdict
 
 LATE_APPROVAL_SECONDS = 600
 _LONGEST_PROMPT_SHOWN = 2_000
@@ -35,10 +36,15 @@ class Referral:
 
 
 class Referrals(Service):
-    def __init__(self, basics: Basics) -> None:
+    def __init__(self, basics: Basics, rules: RuleBook) -> None:
         self._basics = basics
+        self._rules = rules
         self.desk = Desk(basics)
         self._late_approvals: dict[tuple[str, str], float] = {}
+
+    def sift(self, context: Context, findings: list[Finding]) -> list[Finding]:
+        """The findings as they stand after what the person has already decided. Changes nothing."""
+        return findings
 
     def refer(self, context: Context, verdict: Verdict) -> Verdict | Referral:
         """Called with every verdict; only a call that needs a person is treated differently."""

@@ -1,4 +1,4 @@
-"""What a program's arguments mean, by the knowledge in programs.toml."""
+"""What a program's arguments mean, by the knowledge in resources/programs."""
 
 import os
 import re
@@ -9,17 +9,19 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tractatus_core.effects.model import Run
-from tractatus_resources import load
+from tractatus_resources import load, load_all
 
-_DATA = load("programs")
-_COMMANDS: dict[str, dict[str, Any]] = _DATA["commands"]
+_DATA = load("programs/common")
+_COMMANDS: dict[str, dict[str, Any]] = {
+    name: entry for file in load_all("programs").values() for name, entry in file["commands"].items()
+}
 _VERSION_SUFFIX = re.compile(rf"^({'|'.join(_DATA['versioned'])})[\d.]*$")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 @dataclass(frozen=True)
 class Command:
-    """A program, or one of its subcommands. programs.toml explains the fields."""
+    """A program, or one of its subcommands. programs/common.toml explains the fields."""
 
     valued: frozenset[str] = frozenset()
     synonyms: Mapping[str, str] = field(default_factory=dict)

@@ -36,4 +36,4 @@ class RetireRule(Change):
         return Applied(before=rule.model_dump(mode="json"), project=rule.project)
 
 
-RuleChange = AddRule | RetireRule
+CHANGES = (AddRule, RetireRule)

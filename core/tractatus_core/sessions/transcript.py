@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from tractatus_core.events import Action
+
 MOST_BYTES_AT_ONCE = 4_000_000
 
 
@@ -19,6 +21,8 @@ class Usage:
 @dataclass(frozen=True)
 class Compacted:
     tokens: int = 0  # left afterwards, where the agent says
+    tokens_before: int = 0
+    automatic: bool = True
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,32 @@ class Prompted:
     by_person: bool  # or by the program that drives the agent; not by the agent itself
 
 
-Fact = Usage | Compacted | Prompted
+@dataclass(frozen=True)
+class Replied:
+    """A message from the model. A reply that spans rows repeats its id."""
+
+    id: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Called:
+    id: str
+    tool: str
+    action: Action
+    cwd: str = ""
+    branch: str = ""
+    at: str = ""  # ISO time
+
+
+@dataclass(frozen=True)
+class Returned:
+    id: str
+    succeeded: bool | None
+    output: str = ""
+
+
+Fact = Usage | Compacted | Prompted | Replied | Called | Returned
 RowReader = Callable[[dict[str, Any]], Iterable[Fact]]
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from tractatus_core.admin import AnyChange
+from tractatus_core.all_changes import AnyChange
 from tractatus_core.authority.change import Applied
 from tractatus_core.deliberation.question import Question, State
 from tractatus_core.errors import NotAllowed
@@ -42,12 +42,12 @@ async def request_token(body: ChangeRequest, request: Request, core: TheCore) ->
     desk.withdraw(question.id)
     if (state := settled.result().state) is not State.APPROVED:
         raise NotAllowed(f"The change was not approved: the question was {state}.")
-    return Granted(token=await run_in_threadpool(core.tokens.issue, body.change))
+    return Granted(token=await run_in_threadpool(core.authority.tokens.issue, body.change))
 
 
 @router.delete("/v1/tokens")
 def revoke_token(token: ChangeToken, core: TheCore) -> None:
-    core.tokens.revoke(token)
+    core.authority.tokens.revoke(token)
 
 
 @router.post("/v1/changes")
@@ -58,4 +58,4 @@ def apply_change(body: ChangeRequest, core: TheCore, token: ChangeToken = "") ->
 @router.get("/v1/keyring")
 def keyring_health(core: TheCore) -> KeyringHealth:
     """`problem` says why the signing key is only in memory; it is empty when the keyring holds it."""
-    return KeyringHealth(problem=core.tokens.key.problem)
+    return KeyringHealth(problem=core.authority.tokens.key.problem)

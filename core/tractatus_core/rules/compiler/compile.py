@@ -2,17 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from tractatus_core.rules.checks.command import ForbiddenCommand
+from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.pinned import PinnedPort
-from tractatus_core.rules.rule import Check
+from tractatus_core.rules.compiler.document import sentences
 from tractatus_resources import load
 
 _WORDS = load("vocabulary/words")
 
 
-def compile_sentence(sentence: str) -> tuple[Check, ...]:
+@dataclass(frozen=True)
+class Directive:
+    text: str
+    line: int
+    checks: tuple[Check, ...] = ()
+    hedged: bool = False
+    unless_asked: bool = False
+
+
+def read_directives(markdown: str) -> list[Directive]:
+    """The instructions in a file or a single sentence, checkable or not."""
+    return [Directive(text, line, _compile(text)) for text, line in sentences(markdown)]
+
+
+def _compile(sentence: str) -> tuple[Check, ...]:
     lowered = sentence.lower()
     for ask, openers in ((True, _WORDS["ask"]), (False, _WORDS["forbid"])):
         if opener := next((opener for opener in openers if lowered.startswith(f"{opener} ")), None):

@@ -1,0 +1,5 @@
+from tractatus_core.setting_section import Section
+
+
+class AuthoritySettings(Section):
+    pass

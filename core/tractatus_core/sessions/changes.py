@@ -1,0 +1,3 @@
+from tractatus_core.authority.change import Change
+
+CHANGES: tuple[type[Change], ...] = ()
