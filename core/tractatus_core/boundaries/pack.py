@@ -1,0 +1,62 @@
+"""A pack of boundaries, as its TOML file states it. docs/boundaries.md explains the fields."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tractatus_core.context import Context
+
+
+class Severity(StrEnum):
+    MODERATE = "MODERATE"
+    HIGH = "HIGH"
+    CRITICAL = "CRITICAL"
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Example(_Strict):
+    """One tool call. Where a pack gives a plain string, that is `command`."""
+
+    command: str = ""
+    read: str = ""
+    write: str = ""  # a path, which gets the text `new`, and held `old` if that is given
+    old: str | None = None
+    new: str = ""
+    mcp: str = ""  # "server.tool", called with `arguments`
+    arguments: dict[str, Any] = {}
+    files: dict[str, str] = {}  # that exist beforehand
+    setup: str = ""  # a script with which the test suite prepares its repository; Tractatus never runs it
+
+
+class Entry(_Strict):
+    severity: Severity
+    statement: str
+    values: tuple[str, ...] = Field(min_length=1)
+    instead: str
+    commands: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    stops: tuple[str | Example, ...] = Field(min_length=1)
+    passes: tuple[str | Example, ...] = Field(min_length=1)
+
+
+class Pack(_Strict):
+    title: str
+    entries: dict[str, Entry] = {}
+
+
+class Crossing(NamedTuple):
+    """A call's crossing of one boundary."""
+
+    entry: str
+    evidence: str  # completes "It ...": "deletes src, which holds uncommitted work"
+    at_risk: tuple[str, ...] = ()
+    instead: str = ""  # where it can be more exact than the entry's
+
+
+# Finds what patterns cannot. It names entries of the built-in packs, and runs on every call, so it must leave early.
+Detector = Callable[[Context], Iterable[Crossing]]
