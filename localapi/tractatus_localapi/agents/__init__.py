@@ -1,13 +1,38 @@
 """One adapter for each agent: its payloads, replies, settings file and transcript."""
 
-from tractatus_core.errors import NotFound
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from tractatus_core.errors import BadInput, NotFound
 from tractatus_localapi.agents.adapter import Adapter
-from tractatus_localapi.agents.claude_code import ClaudeCode
+from tractatus_localapi.agents.claude_code.adapter import ClaudeCode
 
 ADAPTERS: dict[str, Adapter] = {adapter.name: adapter for adapter in [ClaudeCode()]}
+
+_OPENING_BYTES = 4_000_000
 
 
 def adapter_named(name: str) -> Adapter:
     if name not in ADAPTERS:
         raise NotFound(f"Tractatus knows no agent named {name!r}.", f"It knows: {', '.join(ADAPTERS)}.")
     return ADAPTERS[name]
+
+
+def adapter_of_transcript(path: str | Path) -> Adapter:
+    """The agent that wrote a transcript, going by its first rows."""
+    if not Path(path).is_file():
+        raise NotFound(f"There is no file {path}.")
+    try:
+        with open(path, "rb") as file:
+            opening = file.read(_OPENING_BYTES)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+    for line in opening.splitlines():
+        with suppress(ValueError, RecursionError):
+            row = json.loads(line)
+            for adapter in ADAPTERS.values():
+                if isinstance(row, dict) and adapter.wrote(row):
+                    return adapter
+    titles = ", ".join(adapter.title for adapter in ADAPTERS.values())
+    raise BadInput(f"{path} is not the transcript of an agent that Tractatus knows ({titles}).")

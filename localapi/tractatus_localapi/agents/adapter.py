@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tractatus_core.errors import BadInput
-from tractatus_core.events import Event
+from tractatus_core.events import Caller, Event
 from tractatus_core.sessions.transcript import Fact
 from tractatus_core.verdicts import Verdict
 
@@ -21,6 +21,7 @@ class Adapter(ABC):
     name: str
     title: str
     gate_event: str  # the hook that comes before a tool call
+    transcript_pattern: str  # from the folder of its settings file
 
     @abstractmethod
     def event(self, payload: Json) -> Event | None:
@@ -38,6 +39,19 @@ class Adapter(ABC):
 
     @abstractmethod
     def transcript_facts(self, row: Json) -> Iterable[Fact]: ...
+
+    @abstractmethod
+    def wrote(self, row: Json) -> bool:
+        """Whether a transcript's row is one that only this agent writes."""
+
+    def subagent_transcript(self, caller: Caller) -> str:
+        """The file that a calling subagent writes."""
+        return caller.transcript
+
+    def past_transcripts(self, user_home: Path) -> list[Path]:
+        """Newest first."""
+        found = filter(Path.is_file, self.settings_file(user_home).parent.glob(self.transcript_pattern))
+        return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
     def is_gate(self, event_name: str) -> bool:
         """Whether something runs unless this hook refuses."""

@@ -8,10 +8,12 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from tractatus_core import events
-from tractatus_core.sessions.transcript import Compacted, Fact, Prompted, Usage
+from tractatus_core.sessions.transcript import Fact
 from tractatus_core.text import shorten
 from tractatus_core.verdicts import Outcome, Verdict
 from tractatus_localapi.agents.adapter import Adapter, Json
+from tractatus_localapi.agents.claude_code.actions import action_of
+from tractatus_localapi.agents.claude_code.transcript import facts_in
 from tractatus_localapi.relay import hook_command
 
 GATE_SECONDS = 1000  # above the longest that a person may think
@@ -28,8 +30,6 @@ _CARRY_CONTEXT = (
 )
 _CAN_BE_BLOCKED = ("Stop", "ConfigChange")
 _DECISIONS = {Outcome.REFUSE: "deny", Outcome.ASK: "ask", Outcome.ALLOW: "allow"}
-_PEOPLE = ("human", "sdk")
-_TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class _Window(BaseModel):
@@ -59,38 +59,11 @@ class _ToolPayload(BaseModel):
     error: str = ""
 
 
-class _Command(BaseModel):
-    command: str
-
-
-class _Write(BaseModel):
-    file_path: str
-    content: str
-
-
-class _Replacement(BaseModel):
-    old_string: str
-    new_string: str
-    replace_all: bool = False
-
-
-class _File(BaseModel):
-    file_path: str
-
-
-class _Edits(_File):
-    edits: list[_Replacement]
-
-
-class _Cell(BaseModel):
-    notebook_path: str
-    new_source: str = ""
-
-
 class ClaudeCode(Adapter):
     name = "claude-code"
     title = "Claude Code"
     gate_event = "PreToolUse"
+    transcript_pattern = "projects/*/*.jsonl"
 
     def event(self, payload: Json) -> events.Event | None:
         if payload["hook_event_name"] not in (*_CARRY_CONTEXT, *_CAN_BE_BLOCKED, "SessionEnd"):
@@ -120,7 +93,7 @@ class ClaudeCode(Adapter):
             case "SessionEnd":
                 return events.SessionEnded(caller)
         tool = _ToolPayload.model_validate(payload)
-        action = _action(tool.tool_name, tool.tool_input)
+        action = action_of(tool.tool_name, tool.tool_input)
         if hook.hook_event_name == self.gate_event:
             return events.ToolRequested(caller, tool.tool_name, action)
         succeeded = hook.hook_event_name == "PostToolUse"
@@ -152,49 +125,13 @@ class ClaudeCode(Adapter):
         return {event: handler(event) for event in (*_CARRY_CONTEXT, *_CAN_BE_BLOCKED, "SessionEnd")}
 
     def transcript_facts(self, row: Json) -> Iterator[Fact]:
-        if row.get("isSidechain"):
-            return
-        match row:
-            case {"type": "assistant", "message": {"usage": dict(usage), **message}}:
-                # A reply that the client made up itself, such as an error, counts nothing.
-                if tokens := sum(usage.get(name) or 0 for name in _TOKEN_COUNTS):
-                    yield Usage(tokens, str(message.get("model", "")))
-            case {"type": "system", "subtype": "compact_boundary"}:
-                yield Compacted(int(row.get("compactMetadata", {}).get("postTokens", 0)))
-            case {"type": "user", "turnOrigin": origin, "promptId": str(prompt_id)}:
-                yield Prompted(prompt_id, "", origin in _PEOPLE)
-            case {"attachment": {"type": "queued_command", "prompt": str(text), "origin": {"kind": origin}}}:
-                yield Prompted("", text, origin in _PEOPLE)
+        return facts_in(row)
 
+    def wrote(self, row: Json) -> bool:
+        return "parentUuid" in row or "isSidechain" in row
 
-def _action(tool: str, arguments: Json) -> events.Action:
-    match tool:
-        case "Bash":
-            return events.Shell(_Command.model_validate(arguments).command)
-        case "Monitor" if "command" in arguments:
-            return events.Shell(_Command.model_validate(arguments).command)
-        case "PowerShell":
-            return events.Shell(_Command.model_validate(arguments).command, "powershell")
-        case "Write":
-            write = _Write.model_validate(arguments)
-            return events.WriteFile(write.file_path, write.content)
-        case "Edit" | "MultiEdit":
-            edit = _Edits.model_validate({"edits": [arguments], **arguments})
-            replacements = (events.Replacement(e.old_string, e.new_string, e.replace_all) for e in edit.edits)
-            return events.EditFile(edit.file_path, tuple(replacements))
-        case "NotebookEdit":
-            cell = _Cell.model_validate(arguments)
-            return events.EditNotebook(cell.notebook_path, cell.new_source)
-        case "Read":
-            return events.ReadFile(_File.model_validate(arguments).file_path)
-        case "Grep" if arguments.get("output_mode") == "content":
-            return events.ReadFile(str(arguments.get("path") or "."), str(arguments.get("pattern")))
-        case "WebFetch":
-            return events.Fetch(str(arguments.get("url")))
-    if tool.startswith("mcp__"):
-        server, _, name = tool.removeprefix("mcp__").partition("__")
-        return events.McpCall(server, name, arguments)
-    return events.OtherTool(arguments)
+    def subagent_transcript(self, caller: events.Caller) -> str:
+        return os.path.join(caller.transcript.removesuffix(".jsonl"), "subagents", f"agent-{caller.subagent_id}.jsonl")
 
 
 def _output(response: Any) -> str:
