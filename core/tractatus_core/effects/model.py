@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 # Stands in a word, path or text for a part that only running the command would reveal.
 UNKNOWN = "\ufffc"
@@ -28,6 +29,15 @@ class Run:
     stdin: str | None = None
     requires: frozenset[int] = frozenset()  # runs, by position, that must succeed first, as in `test && commit`
     decides_exit: bool = False  # the call fails if this fails; not so when piped to `tail`
+    script: str = ""  # the project's script that starts it, if the agent did not type it: "tools/lint.sh", "make db"
+    remote: str = ""  # the other machine or the container that it runs in; its paths are not local
+    branch: str | None = None  # the git branch, if an earlier step of the call switched; "" when detached
+    code: str = ""  # the program text that an interpreter is given, inline or in a file
+    shown: bool = True  # its output reaches the agent, perhaps through filters
+    fed_by: frozenset[int] = frozenset()  # runs, by position, whose output reaches its stdin or arguments
+    inputs: tuple[str, ...] = ()  # local files whose content reaches it: operands, uploads, `<`, pipes, `$(cat f)`
+    inherited: tuple[str, ...] = ()  # the environment's variables whose values reach it: `echo $TOKEN`
+    hosts: tuple[str, ...] = ()  # that it contacts; it may send them all that feeds it
 
     def has(self, *options: str) -> bool:
         return any(option in self.options for option in options)
@@ -47,6 +57,8 @@ class FileChange:
     before: str | None
     after: str | None
     moved_to: str = ""
+    sources: tuple[str, ...] = ()  # files whose content is copied, moved or piped into it
+    script: str = ""  # as in Run
 
     @property
     def created(self) -> bool:
@@ -67,12 +79,26 @@ class FileChange:
 
 
 @dataclass(frozen=True)
+class Removal:
+    """One step that does away with what is at a path, in a way that the net changes may hide."""
+
+    path: str  # a folder stands for all that is in it
+    kind: Literal["delete", "overwrite", "move"]
+    position: int  # how many runs had started by then
+    moved_to: str = ""
+    remote: str = ""  # as in Run
+
+
+@dataclass(frozen=True)
 class Effects:
     runs: tuple[Run, ...] = ()  # in the order in which they would start
     changes: tuple[FileChange, ...] = ()
     reads: tuple[str, ...] = ()  # files whose content the agent would see
     hosts: tuple[str, ...] = ()
     syntax_error: str = ""
+    sent: tuple[str, ...] = ()  # local files whose content goes to one of the hosts
+    removals: tuple[Removal, ...] = ()  # in order
+    queries: tuple[str, ...] = ()  # SQL and the like, given to an MCP tool or to a driver in a one-liner
 
 
 def _lines_beyond(text: str, other: str) -> dict[int, str]:

@@ -5,16 +5,24 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from tractatus_core.effects.model import Run
-from tractatus_resources import load, load_all
+from tractatus_resources import load_all
 
-_DATA = load("programs/common")
-_COMMANDS: dict[str, dict[str, Any]] = {
-    name: entry for file in load_all("programs").values() for name, entry in file["commands"].items()
-}
+
+def _merged(first: Any, second: Any) -> Any:
+    """Several files may each know something about one program."""
+    if isinstance(first, dict):
+        return first | {key: _merged(first.get(key), value) for key, value in second.items()}
+    return first + second if isinstance(first, list) else second
+
+
+_DATA: dict[str, Any] = reduce(_merged, load_all("programs").values())
+_COMMANDS: dict[str, dict[str, Any]] = _DATA["commands"]
+# "gh pr create" makes "gh pr" a subcommand too.
+_NAMES = {name.rsplit(" ", cut)[0] for name in _COMMANDS for cut in range(name.count(" ") + 1)}
 _VERSION_SUFFIX = re.compile(rf"^({'|'.join(_DATA['versioned'])})[\d.]*$")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
@@ -82,7 +90,7 @@ def read_invocation(argv: Sequence[str]) -> Invocation:
             variable, _, env[variable] = argument.partition("=")
         else:
             for word in _spelled_out(argument, command) if len(words) == named else [argument]:
-                if len(words) == named and f"{name} {word}" in _COMMANDS:
+                if len(words) == named and f"{name} {word}" in _NAMES:
                     name, named = f"{name} {word}", named + 1
                     command = _command(name)
                 words.append(word)
