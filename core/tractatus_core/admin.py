@@ -17,7 +17,13 @@ class Admin:
 
     def apply(self, change: Change, token: str) -> Applied:
         self._core.authority.tokens.spend(token, change)
+        applied = self._carry_out(change)
+        self._core.basics.changed.send()
+        return applied
+
+    def _carry_out(self, change: Change) -> Applied:
         summary = change.describe(self._core)
+        carried = change.carries(self._core)
         applied = change.apply(self._core)
         detail = json.dumps(redact_all({"before": applied.before, "after": applied.after}))
         self._core.basics.audit.record(
@@ -30,7 +36,8 @@ class Admin:
                 detail=detail,
             )
         )
-        self._core.basics.changed.send()
+        for further in carried:
+            self._carry_out(further)
         return applied
 
     def apply_clicked(self, change: Change) -> Applied:

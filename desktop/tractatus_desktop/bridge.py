@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from tractatus_core.authority.change import Change
+from tractatus_core.authority.change import Applied, Change
 from tractatus_core.core import Core
 from tractatus_core.errors import TractatusError
 
@@ -41,9 +41,9 @@ class Bridge(QObject):
 
         self._worker.submit(run)
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: Change, then: Callable[[Applied], object] = lambda _: None) -> None:
         """Only for a control that the person has just used."""
-        self.work(lambda: self.core.admin.apply_clicked(change))
+        self.work(lambda: self.core.admin.apply_clicked(change), then)
 
     def close(self) -> None:
         self._worker.shutdown()

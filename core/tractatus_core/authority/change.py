@@ -39,5 +39,9 @@ class Change(BaseModel):
     def apply(self, core: "Core") -> Applied:
         raise NotImplementedError
 
+    def carries(self, core: "Core") -> tuple["Change", ...]:
+        """Further changes that come with this one. One approval covers all; each is applied and logged after it."""
+        return ()
+
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
