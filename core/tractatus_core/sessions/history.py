@@ -37,6 +37,7 @@ class Step(BaseModel):
 
     ran: list[Ran] = []
     changed: list[str] = []
+    created: list[str] = []
 
     @classmethod
     def of(cls, effects: Effects, succeeded: bool | None, output: str) -> "Step":
@@ -44,7 +45,12 @@ class Step(BaseModel):
         ran = [Ran(run=_brief(run), result=_result(run, effects, succeeded, printed)) for run in effects.runs]
         # A failed edit changed nothing, but a command may have failed after it wrote.
         wrote = succeeded is not False or bool(effects.runs)
-        return cls(ran=ran[-MOST_RUNS_KEPT:], changed=[change.path for change in effects.changes if wrote])
+        changes = effects.changes if wrote else ()
+        return cls(
+            ran=ran[-MOST_RUNS_KEPT:],
+            changed=[change.path for change in changes],
+            created=[change.path for change in changes if change.created],
+        )
 
 
 class History:
@@ -52,8 +58,9 @@ class History:
 
     def __init__(self, steps: Iterable[Step] = ()) -> None:
         self.length = 0
-        # Both are replaced, never changed, so that parallel calls can read them without a lock.
+        # These are replaced, never changed, so that parallel calls can read them without a lock.
         self.changed: dict[str, int] = {}  # path -> the last step that changed it
+        self.created: frozenset[str] = frozenset()  # paths that did not exist until this session wrote them
         self.ran: tuple[tuple[int, Ran], ...] = ()  # oldest first; of equal commands, only the last
         for step in steps:
             self.add(step)
@@ -62,6 +69,8 @@ class History:
         self.length += 1
         if step.changed:
             self.changed = self.changed | dict.fromkeys(step.changed, self.length)
+        if step.created:
+            self.created = self.created.union(step.created)
         again = {(ran.run.program, ran.run.args) for ran in step.ran}
         kept = [(number, ran) for number, ran in self.ran if (ran.run.program, ran.run.args) not in again]
         self.ran = (*kept, *((self.length, ran) for ran in step.ran))[-MOST_RUNS_KEPT:]
