@@ -11,6 +11,7 @@ from tractatus_core.deliberation.referrals import Referrals
 from tractatus_core.governor import Governor
 from tractatus_core.home import Home
 from tractatus_core.pauses import Pauses
+from tractatus_core.records.records import Records
 from tractatus_core.rules.book import RuleBook
 from tractatus_core.rules.validator import Validator
 from tractatus_core.sessions.tracker import SessionTracker
@@ -29,9 +30,11 @@ class Core:
         self.boundaries = Enforcer(basics)
         self.referrals = Referrals(basics, self.rules)
         self.watch = Watch(basics, self.sessions, self.rules)
-        services = [self.rules, self.validator, self.boundaries, self.watch]
+        self.records = Records(basics, tuple)
+        services = [self.rules, self.validator, self.boundaries, self.watch, self.records]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)
 
     def close(self) -> None:
+        self.records.index.close()
         self.basics.close()

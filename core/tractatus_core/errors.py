@@ -26,5 +26,9 @@ class NotAllowed(TractatusError):
     pass
 
 
+class DamagedStore(TractatusError):
+    """It is set aside at the next start."""
+
+
 class Conflict(TractatusError):
     """The request makes no sense in the present state."""

@@ -13,6 +13,9 @@ class Home:
         self.folder = folder
         self.user_home = user_home
         self.database = folder / "tractatus.db"
+        self.staged_database = folder / "restoring.db"
+        self.damage_mark = folder / "store-is-damaged"
+        self.index = folder / "index.db"
         self.audit_head = folder / "audit.head"
         self.backups = folder / "backups"
         self.access_token = folder / "access-token"

@@ -1,5 +1,11 @@
+"""Running helper programs with a time limit."""
+
+import os
+import signal
 import subprocess
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 
 from tractatus_core.errors import TractatusError
 
@@ -12,6 +18,9 @@ def finish(
 
     def give_up() -> None:
         overdue.set()
+        if os.name == "posix":
+            with suppress(ProcessLookupError):  # its own children would keep the pipes open
+                os.killpg(process.pid, signal.SIGKILL)
         process.kill()
 
     timer = threading.Timer(seconds, give_up)
@@ -23,3 +32,11 @@ def finish(
     if overdue.is_set():
         raise TractatusError(f"{name} gave no answer in {seconds} seconds.")
     return output
+
+
+def start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    """With pipes, in a process group of its own, and with no console window."""
+    pipe, no_window = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, creationflags=no_window
+    )

@@ -6,6 +6,7 @@ from tractatus_core.authority.settings import AuthoritySettings
 from tractatus_core.boundaries.settings import BoundarySettings
 from tractatus_core.broadcast import Broadcast
 from tractatus_core.deliberation.settings import DeliberationSettings
+from tractatus_core.records.settings import RecordSettings
 from tractatus_core.rules.settings import RuleSettings
 from tractatus_core.sessions.settings import SessionSettings
 from tractatus_core.setting_section import Section
@@ -23,6 +24,7 @@ class Settings(Section):
     deliberation: DeliberationSettings = DeliberationSettings()
     sessions: SessionSettings = SessionSettings()
     authority: AuthoritySettings = AuthoritySettings()
+    records: RecordSettings = RecordSettings()
 
 
 class SettingsStore:

@@ -24,7 +24,7 @@ TRAY_GRACE_MS = 3_000  # at login, the panel may start after us
 
 class Desktop:
     def __init__(self, home: Home, program: Path) -> None:
-        self.next_mode = RunMode.TRAY
+        self.next_mode: RunMode | None = None
         self.server = Server(home, program, lambda screen: self.bridge.post(lambda: self._show(screen)))
         self.bridge: Bridge = Bridge(self.server.core)
         self.popup = Popup(self.bridge)
@@ -55,6 +55,10 @@ class Desktop:
         self.tray.hide()
         self.bridge.close()
         self.server.stop()
+
+    def restart_if_wanted(self) -> None:
+        if self.server.core.basics.restart_wanted.is_set():
+            self._quit(RunMode.TRAY)
 
     def _stand_in_for_tray(self) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():
@@ -94,8 +98,8 @@ class Desktop:
         return self.message
 
 
-def run_application(home: Home, program: Path, *, in_background: bool) -> RunMode:
-    """Returns how Tractatus should go on."""
+def run_application(home: Home, program: Path, *, in_background: bool) -> RunMode | None:
+    """Returns how Tractatus should go on, or None if it was ended from outside."""
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tractatus")
     app.setQuitOnLastWindowClosed(False)
@@ -103,8 +107,8 @@ def run_application(home: Home, program: Path, *, in_background: bool) -> RunMod
     desktop = Desktop(home, program)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: desktop.bridge.post(app.exit))
-    pulse = QTimer(interval=250)  # Python handles signals only while it runs
-    pulse.timeout.connect(lambda: None)
+    pulse = QTimer(interval=500)  # also lets Python handle signals, which it does only while it runs
+    pulse.timeout.connect(desktop.restart_if_wanted)
     pulse.start()
     desktop.start(in_background=in_background)
     app.exec()

@@ -11,6 +11,7 @@ from tractatus_desktop.cli import (
     authority,
     boundaries,
     check,
+    data,
     demo,
     doctor,
     log,
@@ -24,7 +25,7 @@ from tractatus_desktop.cli.common import ERROR_STATUS, complain
 USAGE_STATUS = 64  # the parser's own 2 would read as a pressure level, or as a hook's refusal
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for subject in (server, agents, rules, boundaries, check, questions, sessions, authority, log, doctor, demo):
+for subject in (server, agents, rules, boundaries, check, questions, sessions, authority, log, data, doctor, demo):
     app.add_typer(subject.commands)
 
 

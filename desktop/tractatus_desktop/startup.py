@@ -18,6 +18,7 @@ from tractatus_desktop.cli.common import complain, program_path, say
 from tractatus_localapi.client import ALREADY_RUNNING_STATUS, START_SECONDS, Client
 from tractatus_localapi.instance import RunMode, launch, write_run_mode
 
+_POLL_SECONDS = 0.5
 _HANDOVER_SECONDS = 5  # a server that is stopping still holds the lock
 
 
@@ -35,8 +36,12 @@ def run_server() -> None:
         server = Server(home, program_path())
         server.start()
         say(f"Tractatus is guarding at {server.url}.")
-        stop.wait()
+        restart_wanted = server.core.basics.restart_wanted
+        while not stop.wait(_POLL_SECONDS) and not restart_wanted.is_set():
+            pass
         server.stop()
+    if not stop.is_set():
+        _restart("serve")
 
 
 def run_tray(*, in_background: bool) -> None:
@@ -54,9 +59,16 @@ def run_tray(*, in_background: bool) -> None:
         from tractatus_desktop.application import run_application
 
         next_mode = run_application(home, program_path(), in_background=in_background)
-        write_run_mode(home, next_mode)
+        write_run_mode(home, next_mode or RunMode.TRAY)
     if next_mode is RunMode.SERVE:
         launch(home, program_path(), next_mode)
+    elif next_mode is RunMode.TRAY:
+        _restart("--in-background")
+
+
+def _restart(argument: str) -> None:
+    sys.stdout.flush()
+    os.execv(program_path(), [str(program_path()), argument])
 
 
 @contextmanager

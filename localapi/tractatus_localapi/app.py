@@ -3,6 +3,7 @@
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
@@ -14,6 +15,7 @@ from tractatus_localapi.serving import Serving
 
 # Routes are tried in order, so hooks come first.
 _SUBJECTS = (hooks, status, check, rules, boundaries, sessions, questions, changes, log)
+_NO_TELEMETRY = TelemetryConfig(auto_configure=False, tracing=False, metrics=False, logs=False)
 _STATUSES = {
     errors.TooLarge: 413,
     errors.BadInput: 400,
@@ -24,7 +26,7 @@ _STATUSES = {
 
 
 def create_app(serving: Serving, access_token: str) -> ASGIApp:
-    app = FastAPI(title="Tractatus", version=status.VERSION, docs_url=None, redoc_url=None)
+    app = FastAPI(title="Tractatus", version=status.VERSION, docs_url=None, redoc_url=None, telemetry=_NO_TELEMETRY)
     app.state.serving = serving
     for subject in _SUBJECTS:
         app.include_router(subject.router)

@@ -3,9 +3,12 @@
 import http.client
 import json
 import os
+import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import urlencode
 
 from tractatus_core.errors import TractatusError
@@ -55,9 +58,20 @@ class Client:
     def post(self, path: str, body: Any = None, headers: dict[str, str] | None = None) -> Any:
         return self._json("POST", path, json.dumps(body).encode(), headers or {})
 
+    def download(self, path: str, target: BinaryIO) -> None:
+        with self._response("GET", path, None, {}, _REPLY_SECONDS) as response:
+            shutil.copyfileobj(response, target)
+
     def send(
         self, method: str, path: str, body: bytes | None, headers: dict[str, str], timeout: float = _REPLY_SECONDS
     ) -> bytes:
+        with self._response(method, path, body, headers, timeout) as response:
+            return response.read()
+
+    @contextmanager
+    def _response(
+        self, method: str, path: str, body: bytes | None, headers: dict[str, str], timeout: float
+    ) -> Iterator[http.client.HTTPResponse]:
         endpoint = read_endpoint(self._home)
         if endpoint is None or not _is_ours(endpoint.pid):
             raise NotRunning("Tractatus is not running.", "Start it with `tractatus`.")
@@ -66,16 +80,15 @@ class Client:
         try:
             link.request(method, path, body, {"Content-Type": "application/json", **credentials, **headers})
             response = link.getresponse()
-            reply = response.read()
-        except (OSError, http.client.HTTPException) as error:
+            if not response.getheader("x-tractatus"):
+                raise NotRunning(f"Another program answers on port {endpoint.port}.")
+            if response.status >= 300:
+                raise TractatusError(json.load(response)["detail"])
+            yield response
+        except (ConnectionError, TimeoutError, http.client.HTTPException) as error:
             raise NotRunning(f"Tractatus did not answer ({error}).", "`tractatus doctor` says more.") from None
         finally:
             link.close()
-        if not response.getheader("x-tractatus"):
-            raise NotRunning(f"Another program answers on port {endpoint.port}.")
-        if response.status >= 300:
-            raise TractatusError(json.loads(reply)["detail"])
-        return reply
 
     def _json(
         self, method: str, path: str, body: bytes | None, headers: dict[str, str], timeout: float = _REPLY_SECONDS

@@ -6,12 +6,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
 
 from tractatus_core.core import Core
-from tractatus_core.errors import BadInput, TractatusError
+from tractatus_core.errors import BadInput, DamagedStore, TractatusError
 from tractatus_core.files import read_text, write_atomically
 from tractatus_core.home import Home
 from tractatus_localapi.agents import ADAPTERS
@@ -21,6 +22,8 @@ from tractatus_localapi.relay import install_relay
 from tractatus_localapi.serving import Screen, Serving
 
 TICK_SECONDS = 0.5
+_UPKEEP_SECONDS = 2
+_BREATH_SECONDS = 0.01
 _STOP_SECONDS = 3
 
 
@@ -33,7 +36,7 @@ class Server:
         self._socket = _listen(home)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}"
-        self.core = Core(home, {name: adapter.transcript_facts for name, adapter in ADAPTERS.items()})
+        self.core = _open_core(home)
         self.core.referrals.desk.attended = show is not None
         self._serving = Serving(self.core, self.url, show)
         config = uvicorn.Config(
@@ -53,6 +56,7 @@ class Server:
         self._threads = [
             threading.Thread(target=self._uvicorn.run, args=([self._socket],), name="api", daemon=True),
             threading.Thread(target=self._tick, name="tick", daemon=True),
+            threading.Thread(target=self._keep_records, name="records", daemon=True),
         ]
 
     def start(self) -> None:
@@ -77,13 +81,25 @@ class Server:
         for question in desk.waiting():
             desk.withdraw(question.id)
         for thread in self._threads:
-            thread.join()
+            thread.join(2 * _STOP_SECONDS)
         self._serving.hook_threads.shutdown()
         self.core.close()
 
     def _tick(self) -> None:
         while not self._stopping.wait(TICK_SECONDS):
             self.core.governor.tick()
+
+    def _keep_records(self) -> None:
+        busy = False
+        while not self._stopping.wait(_BREATH_SECONDS if busy else _UPKEEP_SECONDS):
+            busy = self.core.records.work()
+
+
+def _open_core(home: Home) -> Core:
+    row_readers = {name: adapter.transcript_facts for name, adapter in ADAPTERS.items()}
+    with suppress(DamagedStore):  # the second try sets it aside
+        return Core(home, row_readers)
+    return Core(home, row_readers)
 
 
 def _listen(home: Home) -> socket.socket:

@@ -9,16 +9,16 @@ from sqlalchemy import URL, Connection, event
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
-from tractatus_core.errors import TractatusError
+from tractatus_core.errors import DamagedStore, TractatusError
 from tractatus_core.home import Home
 from tractatus_core.store.migrate import migrate
 
 
 class Database:
-    def __init__(self, home: Home) -> None:
-        home.create()
+    def __init__(self, home: Home, restart_wanted: threading.Event) -> None:
         home.database.touch(mode=0o600)
-        self._path = home.database
+        self._home = home
+        self._restart_wanted = restart_wanted
         self._engine = create_engine(URL.create("sqlite", database=str(home.database)), max_overflow=-1)
         event.listen(self._engine, "connect", _configure)
         self._write_lock = threading.Lock()
@@ -38,6 +38,11 @@ class Database:
         with self._explained(), self._engine.connect() as connection:
             yield connection
 
+    def checkpoint(self) -> None:
+        """Empty the write-ahead file, which still holds what was erased."""
+        with self.writing() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         with self._write_lock:
             self._writer.close()
@@ -49,7 +54,12 @@ class Database:
             yield
         except DBAPIError as error:
             # SQLAlchemy's own message quotes the row, which has no place in a reply or a log file.
-            raise TractatusError(f"The store {self._path} cannot be used: {error.orig}.") from None
+            title = f"The store {self._home.database} cannot be used: {error.orig}."
+            if not getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise TractatusError(title) from None
+            self._home.damage_mark.touch(mode=0o600)
+            self._restart_wanted.set()
+            raise DamagedStore(title, "It is being set aside; try again in a moment.") from None
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -61,3 +61,9 @@ class Documents(Generic[Model]):
     def _delete(self, condition: ColumnElement[bool]) -> None:
         with self._database.writing() as connection:
             connection.execute(delete(DocumentRow).where(col(DocumentRow.kind) == self._kind, condition))
+
+
+def remove_project(database: Database, project: str) -> int:
+    """Remove a project's records of every kind. Returns how many."""
+    with database.writing() as connection:
+        return connection.execute(delete(DocumentRow).where(col(DocumentRow.project) == project)).rowcount

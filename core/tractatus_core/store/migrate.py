@@ -1,19 +1,22 @@
 """Bringing a database up to this release's schema."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
 from tractatus_core.errors import Conflict
 from tractatus_core.home import Home
+from tractatus_core.store.backups import copy_database
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
+def known_revisions(migrations: Path = MIGRATIONS) -> list[str]:
+    return sorted(path.name.partition("_")[0] for path in (migrations / "versions").glob("*.py"))
+
+
 def migrate(connection: Connection, home: Home, migrations: Path = MIGRATIONS) -> None:
-    known = sorted(path.name.partition("_")[0] for path in (migrations / "versions").glob("*.py"))
+    known = known_revisions(migrations)
     present = _revision(connection)
     if present == known[-1]:
         return
@@ -23,7 +26,8 @@ def migrate(connection: Connection, home: Home, migrations: Path = MIGRATIONS) -
                 f"{home.database} was written by a newer Tractatus (schema {present}; this one knows {known[-1]}).",
                 "Upgrade Tractatus. The file has not been changed.",
             )
-        _back_up(home, present)
+        home.backups.mkdir(mode=0o700, exist_ok=True)
+        copy_database(home.database, home.backups / f"tractatus-schema-{present}.db")
     _upgrade(connection, migrations)
 
 
@@ -31,14 +35,6 @@ def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _back_up(home: Home, revision: str) -> None:
-    home.backups.mkdir(mode=0o700, exist_ok=True)
-    backup = home.backups / f"tractatus-schema-{revision}.db"
-    backup.touch(mode=0o600)
-    with closing(sqlite3.connect(home.database)) as source, closing(sqlite3.connect(backup)) as target:
-        source.backup(target)
 
 
 def _upgrade(connection: Connection, migrations: Path) -> None:

@@ -3,7 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from tractatus_core.store.chain import ERASED
 from tractatus_core.store.tables import AuditEntry
+
+BLANK = ", ".join(f"{name} = {value!r}" for name, value in ERASED.items())
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +32,8 @@ def test_an_untouched_log_verifies_across_a_restart(start_core):
     [
         ("UPDATE audit SET outcome = 'allow' WHERE id = 2", "Entry 2 was altered"),
         ("UPDATE audit SET at = '2020' WHERE id = 1", "Entry 1 was altered"),
+        ("DELETE FROM audit WHERE id = 1", "Entry 1 is missing"),
+        (f"UPDATE audit SET {BLANK} WHERE id = 2", "Entry 2 was blanked"),
         ("DELETE FROM audit WHERE id = 2", "Entry 2 is missing"),
         ("DELETE FROM audit WHERE id = 3", "cut off"),
     ],

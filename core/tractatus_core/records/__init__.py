@@ -1,0 +1,1 @@
+"""Using what has been recorded: search, counts, exports, backups and erasure."""

@@ -1,0 +1,49 @@
+"""Both changes end with a restart, so that nothing of the old data lives on in memory."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from tractatus_core.authority.change import Applied, Change, Scope
+from tractatus_core.store.backups import check_backup, stage_restore
+from tractatus_core.store.documents import remove_project
+from tractatus_core.store.migrate import known_revisions
+
+if TYPE_CHECKING:
+    from tractatus_core.core import Core
+
+
+class RestoreStore(Change):
+    scope = Scope.SETTINGS
+    kind: Literal["restore_store"] = "restore_store"
+    path: str
+
+    def describe(self, core: "Core") -> str:
+        entries = check_backup(Path(self.path), known_revisions())
+        return f"Replace all added rules, settings and the log with the backup {self.path} ({entries} log entries)"
+
+    def apply(self, core: "Core") -> Applied:
+        stage_restore(core.basics.home, Path(self.path))
+        core.basics.restart_wanted.set()
+        return Applied(after=self.path)
+
+
+class EraseProject(Change):
+    scope = Scope.SETTINGS
+    kind: Literal["erase_project"] = "erase_project"
+    project: str = Field(min_length=1)
+
+    def describe(self, core: "Core") -> str:
+        return f"Erase, for good, the log entries, added rules and decisions of {self.project}"
+
+    def apply(self, core: "Core") -> Applied:
+        records = remove_project(core.basics.database, self.project)
+        entries = core.basics.audit.erase_project(self.project)
+        core.basics.database.checkpoint()
+        core.records.forget_derived()
+        core.basics.restart_wanted.set()
+        return Applied(after={"log_entries": entries, "records": records})
+
+
+CHANGES = (RestoreStore, EraseProject)
