@@ -72,8 +72,9 @@ class Governor:
         findings = self._referrals.sift(context, findings)
         if context.project in self._basics.settings.current.observed_projects:
             findings = [replace(finding, observed=True) for finding in findings]
-        event, sent_back = context.event, context.session.sent_back
-        return climb(findings, repeated=isinstance(event, ToolRequested) and event.fingerprint in sent_back)
+        if not isinstance(context.event, ToolRequested):
+            return climb(findings, is_call=False)
+        return climb(findings, repeated=context.event.fingerprint in context.session.sent_back)
 
     def refuse_unread(self, agent: str, cause: str) -> Verdict:
         """For a call that never became an event."""

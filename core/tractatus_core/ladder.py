@@ -10,7 +10,7 @@ _SENT_BACK = "If you are sure that this is wanted, send exactly the same call ag
 _BLOCKED = "This cannot be approved from here. Do not try another way; tell the user, who can do it themselves."
 
 
-def climb(findings: Iterable[Finding], *, repeated: bool = False) -> Verdict:
+def climb(findings: Iterable[Finding], *, is_call: bool = True, repeated: bool = False) -> Verdict:
     """`repeated` means that this session was already sent back for the very same call."""
     found = tuple(sorted(findings, key=lambda finding: (finding.observed, -finding.stance.rung)))
     binding = [finding for finding in found if not finding.observed]
@@ -21,6 +21,8 @@ def climb(findings: Iterable[Finding], *, repeated: bool = False) -> Verdict:
     match binding[0].stance:
         case Stance.NOTE:
             return Verdict(Outcome.PASS, reason, found, to_agent=f"A note from Tractatus. {reason}")
+        case Stance.REFUSE | Stance.BLOCK if not is_call:
+            return Verdict(Outcome.REFUSE, f"Tractatus: {reason}", found)
         case Stance.REFUSE if not repeated:
             return Verdict(Outcome.REFUSE, f"Tractatus stopped this. {reason}\n{_SENT_BACK}", found)
         case Stance.BLOCK:

@@ -20,11 +20,11 @@ from tractatus_desktop.cli import (
     server,
     sessions,
 )
-from tractatus_desktop.cli.common import ERROR_STATUS, complain
+from tractatus_desktop.cli.common import ERROR_STATUS, complain, say
 
 USAGE_STATUS = 64  # the parser's own 2 would read as a pressure level, or as a hook's refusal
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
 for subject in (server, agents, rules, boundaries, check, questions, sessions, authority, log, data, doctor, demo):
     app.add_typer(subject.commands)
 
@@ -33,8 +33,14 @@ for subject in (server, agents, rules, boundaries, check, questions, sessions, a
 def _tray(
     context: typer.Context,
     in_background: Annotated[bool, typer.Option("--in-background", help="Open no window.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Makes your standing instructions hold for your coding agents. With no command, starts the tray app."""
+    if version:
+        from importlib import metadata
+
+        say(f"Tractatus {metadata.version('tractatus')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from tractatus_desktop.startup import run_tray
 

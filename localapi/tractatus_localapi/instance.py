@@ -12,6 +12,7 @@ from tractatus_core.home import Home
 
 HOST = "127.0.0.1"
 _SMALL = 1_000
+_DETACHED = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows
 
 
 class RunMode(StrEnum):
@@ -70,4 +71,5 @@ def launch(home: Home, program: Path, mode: RunMode) -> subprocess.Popen[bytes]:
             stdout=log,
             stderr=log,
             start_new_session=True,
+            creationflags=_DETACHED,
         )
