@@ -1,0 +1,76 @@
+"""Taking out of a prompt what the person did not say: wrappers, code, logs, quotations and pasted documents."""
+
+import re
+from collections.abc import Iterator
+
+from tractatus_core.rules.chat.vocabulary import vocabulary
+from tractatus_resources import load
+
+# People type before and after a paste. The middle of anything longer was not typed.
+LONGEST_TYPED = 6_000
+LIST_MARK = re.compile(r"\s{0,8}(?:[-*•+]|\(?(?:\d{1,2}|[a-z])[.)])\s+(?:\[[ x]\] )?")
+
+_SET_APART = "\0"  # stands where a block was, so that "Here is the log:" is seen to be over
+_BLOCK_START = re.compile(r'(?P<fence>```|~~~|""")|<(?P<tag>[A-Za-z][\w-]{0,40})(?:\s[^<>\n]{0,200})?>')
+_HEADING = re.compile(r"^#{1,4} \S", re.MULTILINE)
+_LONGEST_REMARK = 400
+_MACHINE_LINE = re.compile("|".join(load("chat/pastes")["lines"]))
+
+
+def own_paragraphs(prompt: str) -> list[str]:
+    text = prompt.lstrip("\ufeff \t\r\n")
+    if text.startswith(tuple(load("chat/pastes")["openings"])):
+        return []
+    text = "".join(_outside_blocks(text))
+    if len(text) > LONGEST_TYPED:
+        half = LONGEST_TYPED // 2
+        text = "\n\n".join(
+            [text[:half].rpartition("\n")[0], _SET_APART, text[-half:].rpartition("\n\n")[2][: half // 4]]
+        )
+    headings = [found.start() for found in _HEADING.finditer(text)]
+    if len(headings) > 1 or (headings and len(text) - headings[0] > _LONGEST_REMARK):
+        text = text[: headings[0]]
+    lines = (_SET_APART if _MACHINE_LINE.match(line) else line.rstrip() for line in text.splitlines())
+    paragraphs = [paragraph.strip("\n") for paragraph in "\n".join(lines).split("\n\n") if paragraph.strip()]
+    return [own for paragraph in _outside_pastes(paragraphs) for own in paragraph.split(_SET_APART) if own.strip()]
+
+
+def _outside_blocks(text: str) -> Iterator[str]:
+    """A fence that is never closed runs to the end; such a tag may be only a mention, as in "use <button>"."""
+    closed = set(re.findall(r"</([\w-]{1,41})[\s>]", text))
+    position = 0
+    for start in _BLOCK_START.finditer(text):
+        tag = start["tag"]
+        if start.start() < position or (tag and tag not in closed and not {"-", "_"} & set(tag)):
+            continue
+        closing = start["fence"] or f"</{tag}"
+        end = text.find(closing, start.end())
+        yield f"{text[position : start.start()]}\n\n{_SET_APART}\n\n"
+        if end < 0:
+            return
+        position = end + len(closing) + bool(tag)
+    yield text[position:]
+
+
+def _outside_pastes(paragraphs: list[str]) -> Iterator[str]:
+    """After "Here is the ticket:", all is paste but a closing remark."""
+    for index, paragraph in enumerate(paragraphs):
+        end = _end_of_introduction(paragraph)
+        yield paragraph[:end]
+        if end is None:
+            continue
+        rest = list(filter(None, [paragraph[end:].strip(), *paragraphs[index + 1 :]]))
+        if rest and rest[0].startswith(_SET_APART):
+            yield from _outside_pastes(rest[1:])
+        elif len(rest) > 1 and len(rest[-1]) < _LONGEST_REMARK and "\n" not in rest[-1]:
+            yield rest[-1]
+        return
+
+
+def _end_of_introduction(paragraph: str) -> int | None:
+    for colon in re.finditer(r":(?=\s|$)(?! *[\"“`'])", paragraph):
+        sentence = re.split(r"[.!?]\s|\n", paragraph[max(colon.start() - 160, 0) : colon.start()])[-1]
+        tags = vocabulary().tags(sentence)
+        if "reporting" in tags or ("introducing" in tags and not tags & {"announcing", "universal", "trigger"}):
+            return colon.end()
+    return None
