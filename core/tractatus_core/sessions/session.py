@@ -7,10 +7,12 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from tractatus_core.effects.model import Effects
-from tractatus_core.events import Caller
+from tractatus_core.events import Caller, Event
 from tractatus_core.sessions.history import History
-from tractatus_core.sessions.pressure import Pressure, measure
-from tractatus_core.sessions.transcript import Compacted, Follower, Prompted, Usage
+from tractatus_core.sessions.meter import Meter, Sample
+from tractatus_core.sessions.pressure import Level, Pressure
+from tractatus_core.sessions.sources import Sources
+from tractatus_core.sessions.transcript import Prompted
 
 
 @dataclass
@@ -19,6 +21,12 @@ class Prompt:
     id: str
     at: datetime
     by_person: bool | None = None  # known only once the transcript has the prompt
+    earlier: tuple[Prompted, ...] = ()  # rows from before it, which may have the same words
+
+
+class SubagentView(BaseModel):
+    id: str
+    pressure: Pressure
 
 
 class SessionView(BaseModel):
@@ -28,6 +36,25 @@ class SessionView(BaseModel):
     worktree: str
     branch: str
     pressure: Pressure
+    samples: tuple[Sample, ...] = ()  # the score at each reply, oldest first
+    subagents: tuple[SubagentView, ...] = ()
+
+
+@dataclass
+class Subagent:
+    meter: Meter
+    last_seen: float
+
+
+@dataclass
+class Told:
+    """What has been said in a session, so that nothing is said twice."""
+
+    quarter: int = 0
+    level: Level = Level.NORMAL
+    of_danger: bool = False
+    asking_at: Event | None = None  # the call at which the person is asked about DANGEROUS pressure
+    of_files: set[str] = field(default_factory=set)
 
 
 @dataclass(eq=False)
@@ -35,20 +62,27 @@ class Session:
     caller: Caller  # as last seen
     first_cwd: str
     history: History = field(default_factory=History)
-    follower: Follower | None = None
+    meter: Meter = field(init=False)
+    subagents: dict[str, Subagent] = field(default_factory=dict)
     project: str = ""
     worktree: str = ""
     branch: str = ""
     last_seen: float = 0.0
+    configure_at: float = 0.0  # when to read the agent's settings again
     prompt: Prompt | None = None
     in_turn: bool = False  # between a prompt and the end of the agent's answer
-    tokens: int = 0
-    context_window: int | None = None
+    turn_start: int = 0  # the length of the history when the prompt came
+    rules: tuple[str, ...] = ()  # in force, each with its source
+    sources: Sources = field(default_factory=Sources)
+    told: Told = field(default_factory=Told)
     # The next three are keyed by a call's fingerprint.
     in_flight: dict[str, Effects] = field(default_factory=dict)
     sent_back: set[str] = field(default_factory=set)
     declined: set[str] = field(default_factory=set)  # a person said no since the last prompt
     lock: threading.RLock = field(default_factory=threading.RLock)
+
+    def __post_init__(self) -> None:
+        self.meter = Meter(self.caller.agent)
 
     @property
     def id(self) -> str:
@@ -61,23 +95,30 @@ class Session:
             project=self.project,
             worktree=self.worktree,
             branch=self.branch,
-            pressure=measure(self.tokens, self.context_window),
+            pressure=self.meter.pressure,
+            samples=self.meter.samples,
+            subagents=tuple(
+                SubagentView(id=name, pressure=subagent.meter.pressure)
+                for name, subagent in list(self.subagents.items())
+            ),
         )
+
+    def level_of(self, caller: Caller) -> Level:
+        """A subagent has a context, and so a pressure, of its own."""
+        if not caller.subagent_id:
+            return self.meter.pressure.level
+        subagent = self.subagents.get(caller.subagent_id)
+        return subagent.meter.pressure.level if subagent else Level.NORMAL
 
     def prompt_author_is_person(self) -> bool | None:
         """None while the transcript does not say."""
-        if self.prompt and self.prompt.by_person is None:
-            self.catch_up()
-        return self.prompt.by_person if self.prompt else None
-
-    def catch_up(self) -> None:
-        with self.lock:
-            for fact in self.follower.new_facts() if self.follower else ():
-                match fact:
-                    case Usage(tokens, context_window=window):
-                        self.tokens, self.context_window = tokens, window or self.context_window
-                    case Compacted(tokens):
-                        self.tokens = tokens
-                    case Prompted(prompt_id, text, by_person) if self.prompt and self.prompt.by_person is None:
-                        if prompt_id == self.prompt.id if prompt_id else text == self.prompt.text:
-                            self.prompt.by_person = by_person
+        if (prompt := self.prompt) is None:
+            return None
+        if prompt.by_person is None:
+            self.meter.catch_up()
+            for row in self.meter.prompts:
+                is_new = not any(row is earlier for earlier in prompt.earlier)
+                if row.prompt_id == prompt.id if row.prompt_id else is_new and row.text == prompt.text:
+                    prompt.by_person = row.by_person
+                    break
+        return prompt.by_person
