@@ -1,57 +1,86 @@
 """Putting Tractatus's hooks into an agent's settings, and taking exactly those out again."""
 
 import copy
-import json
 import stat
+from collections.abc import Collection
 from pathlib import Path
 
 from tractatus_core.errors import BadInput, TractatusError
 from tractatus_core.files import write_atomically
 from tractatus_core.home import Home
-from tractatus_localapi.agents.adapter import Adapter, Json
-from tractatus_localapi.relay import install_relay, is_hook_command
+from tractatus_localapi.agents.adapter import Adapter
+from tractatus_localapi.agents.json_text import rewritten
+from tractatus_localapi.agents.settings_file import UNTOUCHED, SettingsFile, handlers_in, read_settings
+from tractatus_localapi.agents.tools import Json
+from tractatus_localapi.relay import install_relay
 
 
 class Connection:
     def __init__(self, adapter: Adapter, home: Home) -> None:
         self.adapter = adapter
-        self._home = home
+        self.home = home
         self.path = adapter.settings_file(home.user_home)
         self.backup = self.path.with_name(f"{self.path.name}.before-tractatus")
 
+    def settings(self) -> Json:
+        return self._read(self.path).settings
+
+    def has_hooks(self) -> bool:
+        return bool(_our_events(self.settings()))
+
     def is_connected(self) -> bool:
         """True if every hook is there, exactly as this release installs it."""
-        ours = _our_handlers(_read(self.path))
-        return ours == {event: [handler] for event, handler in self.adapter.hooks().items()}
+        return not self._outdated_events(self.settings())
 
     def connect(self, program: Path) -> bool:
         """Returns whether the settings changed."""
-        settings = _without_ours(_read(self.path))
-        install_relay(self._home, program, take_link=True)
-        if self.is_connected():
+        text, settings = self._read(self.path)
+        hooks, outdated = self.adapter.hooks(), self._outdated_events(settings)
+        # A hook that is right keeps its place, on which Codex's trust depends.
+        wanted = _without_ours(settings, outdated)
+        for event in (event for event in hooks if event in outdated):
+            groups = wanted.setdefault("hooks", {}).setdefault(event, [])
+            if not isinstance(groups, list):
+                raise BadInput(f'"hooks.{event}" in {self.path} is not a list.', UNTOUCHED)
+            groups.append({"hooks": [hooks[event]]})
+        install_relay(self.home, program, take_link=True)
+        if not outdated:
             return False
-        for event, handler in self.adapter.hooks().items():
-            settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [handler]})
-        if self.path.exists():
+        if self.path.exists() and not _our_events(settings):
             _write(self.backup, self.path.read_bytes())
-        self._save(_formatted(settings))
+        self._save(_encoded(rewritten(text, wanted)))
         return True
 
     def disconnect(self) -> bool:
         """Returns whether the settings changed."""
-        settings = _read(self.path)
-        if not _our_handlers(settings):
+        text, settings = self._read(self.path)
+        if not (ours := _our_events(settings)):
             return False
-        settings = _without_ours(settings)
-        self._save(self.backup.read_bytes() if self._backup_holds(settings) else _formatted(settings))
+        untouched = self._backup_if_unchanged(text, settings)
+        self._save(untouched or _encoded(rewritten(text, _without_ours(settings, ours))))
         return True
 
-    def _backup_holds(self, settings: Json) -> bool:
-        """If nothing else changed since `connect`, the person gets their own layout back."""
+    def _backup_if_unchanged(self, text: str, settings: Json) -> bytes | None:
+        """If nothing else changed since `connect`, not even a comment, the person gets their own bytes back."""
         try:
-            return self.backup.exists() and _read(self.backup) == settings
+            before = self._read(self.backup)
         except TractatusError:
-            return False
+            return None
+        ours = _our_events(settings)
+        is_same = _without_empty_hooks(before.settings) == _without_empty_hooks(_without_ours(settings, ours))
+        is_same = is_same and not _our_events(before.settings) and rewritten(before.text, settings) == text
+        return self.backup.read_bytes() if is_same and self.backup.exists() else None
+
+    def _outdated_events(self, settings: Json) -> set[str]:
+        found: dict[str, list[Json]] = {}
+        for placed in handlers_in(settings):
+            if placed.is_ours:  # under a matcher, it would miss calls
+                found.setdefault(placed.event, []).append({} if placed.group.get("matcher") else placed.handler)
+        wanted = {event: [handler] for event, handler in self.adapter.hooks().items()}
+        return {event for event in (*found, *wanted) if found.get(event) != wanted.get(event)}
+
+    def _read(self, path: Path) -> SettingsFile:
+        return read_settings(path, comments=self.adapter.settings_allow_comments)
 
     def _save(self, content: bytes) -> None:
         _write(self.path, content, stat.S_IMODE(self.path.stat().st_mode) if self.path.exists() else 0o600)
@@ -64,55 +93,28 @@ def _write(path: Path, content: bytes, mode: int = 0o600) -> None:
         raise TractatusError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def _read(path: Path) -> Json:
-    untouched = "It has not been changed. Mend it, then try again."
-    try:
-        settings = json.loads(path.read_bytes() or b"{}") if path.exists() else {}
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise BadInput(f"{path} is not valid JSON at {place}: {error.msg}.", untouched) from None
-    except (OSError, UnicodeError) as error:
-        raise BadInput(f"{path} cannot be read: {error}.", untouched) from None
-    if not isinstance(settings, dict):
-        raise BadInput(f"{path} does not hold a JSON object.", untouched)
-    if not isinstance(settings.get("hooks", {}), dict):
-        raise BadInput(f'"hooks" in {path} is not an object.', untouched)
-    for event, groups in settings.get("hooks", {}).items():
-        if not isinstance(groups, list):
-            raise BadInput(f'"hooks.{event}" in {path} is not a list.', untouched)
-    return settings
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
 
 
-def _formatted(settings: Json) -> bytes:
-    return (json.dumps(settings, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+def _our_events(settings: Json) -> set[str]:
+    return {placed.event for placed in handlers_in(settings) if placed.is_ours}
 
 
-def _ours_in(group: object) -> list[Json]:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    if not isinstance(handlers, list):
-        return []
-    return [handler for handler in handlers if isinstance(handler, dict) and is_hook_command(handler.get("command"))]
-
-
-def _our_handlers(settings: Json) -> dict[str, list[Json]]:
-    found = {
-        event: [h for group in groups for h in _ours_in(group)] for event, groups in settings.get("hooks", {}).items()
-    }
-    return {event: handlers for event, handlers in found.items() if handlers}
-
-
-def _without_ours(settings: Json) -> Json:
+def _without_ours(settings: Json, events: Collection[str]) -> Json:
     """Also drops the containers that held nothing else."""
     settings = copy.deepcopy(settings)
-    for event in _our_handlers(settings):
-        groups = settings["hooks"][event]
-        for group in list(groups):
-            if ours := _ours_in(group):
-                group["hooks"] = [handler for handler in group["hooks"] if handler not in ours]
-                if not group["hooks"]:
-                    groups.remove(group)
-        if not groups:
-            del settings["hooks"][event]
-        if not settings["hooks"]:
-            del settings["hooks"]
+    for placed in reversed(list(handlers_in(settings))):
+        if placed.is_ours and placed.event in events:
+            del placed.group["hooks"][placed.number]
+            if not placed.group["hooks"]:
+                del settings["hooks"][placed.event][placed.group_number]
+            if not settings["hooks"][placed.event]:
+                del settings["hooks"][placed.event]
+            if not settings["hooks"]:
+                del settings["hooks"]
     return settings
+
+
+def _without_empty_hooks(settings: Json) -> Json:
+    return {**settings, "hooks": {event: groups for event, groups in settings.get("hooks", {}).items() if groups}}

@@ -22,6 +22,12 @@ ask_server() {
     esac
 }
 
+# First, since a server can outlive its files, and would then refuse everything.
+if [ ! -e "$program" ]; then
+    [ "$event" != SessionStart ] || printf '%s\n' @NOT_INSTALLED@
+    exit 0
+fi
+
 trap '' PIPE
 if [ -z "$BASH_VERSION" ]; then
     payload=$(cat)
@@ -30,9 +36,7 @@ elif ask_server 2>/dev/null; then
     exit
 fi
 
-if [ ! -e "$program" ]; then
-    [ "$event" != SessionStart ] || printf '%s\n' @NOT_INSTALLED@
-elif ! printf '%s' "$payload" | TRACTATUS_HOME=$data "$program" hook "$agent" "$event"; then
+if ! printf '%s' "$payload" | TRACTATUS_HOME=$data "$program" hook "$agent" "$event"; then
     # Status 2 stops a call in every agent. Other events only report, so that nobody is locked out of their prompt.
     [ "$role" = gate ] || exit 1
     printf '%s\n' @WAY_OUT@ >&2

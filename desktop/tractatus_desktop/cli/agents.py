@@ -1,5 +1,6 @@
 """Connecting agents. Neither command needs the server or the store."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,15 +13,22 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-Agent = Annotated[str, typer.Argument(help="claude-code")]
+Agent = Annotated[str, typer.Argument(help="claude-code, codex or gemini.")]
 
 
 @commands.command()
 def connect(agent: Agent) -> None:
     """Add Tractatus's hooks to an agent's user-level settings."""
+    from tractatus_localapi.health import health_of
+
     connection = _connection(agent)
     changed = connection.connect(program_path())
     say(f"{connection.adapter.title} is {'now' if changed else 'already'} connected, through {connection.path}.")
+    if changed and connection.adapter.after_connecting:
+        say(connection.adapter.after_connecting)
+    else:
+        for problem in health_of(connection, Path.cwd()).problems:
+            say(problem)
 
 
 @commands.command()

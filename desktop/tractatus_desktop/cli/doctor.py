@@ -1,9 +1,10 @@
 """Finding out why Tractatus does not guard."""
 
 import json
-import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import typer
@@ -56,21 +57,28 @@ def _server(home: Home) -> Iterator[Diagnosis]:
 
 
 def _agents(home: Home) -> Iterator[Diagnosis]:
+    from tractatus_core.git import Repository
     from tractatus_localapi.agents import ADAPTERS
     from tractatus_localapi.connection import Connection
+    from tractatus_localapi.health import State, health_of
 
+    repository = Repository.containing(str(Path.cwd()))
     for adapter in ADAPTERS.values():
-        if Connection(adapter, home).is_connected():
-            yield Diagnosis("ok", f"{adapter.title} is connected.")
+        health = health_of(Connection(adapter, home), Path(repository.root) if repository else Path.cwd())
+        text = " ".join([f"{adapter.title} is {health.state}.", *health.problems])
+        if health.state is State.NOT_CONNECTED:
+            yield Diagnosis("note", f"{text} Run `tractatus connect {adapter.name}`.")
         else:
-            yield Diagnosis("note", f"{adapter.title} is not connected. Run `tractatus connect {adapter.name}`.")
+            yield Diagnosis("ok" if health.state is State.GUARDED else "FAULT", text)
 
 
 def _relay(home: Home) -> Iterator[Diagnosis]:
-    if home.relay_link.resolve() != home.relay.resolve() or not os.access(home.relay, os.X_OK):
-        raise TractatusError(f"{home.relay_link} does not lead to a working {home.relay}.", "Connect an agent again.")
+    relay = home.relay_link.with_suffix(".cmd") if sys.platform == "win32" else home.relay
     probe = json.dumps({"hook_event_name": "Probe"})
-    done = subprocess.run([home.relay_link, "claude-code", "Probe"], input=probe, capture_output=True, text=True)
+    try:
+        done = subprocess.run([relay, "claude-code", "Probe"], input=probe, capture_output=True, text=True, timeout=60)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise TractatusError(f"The relay cannot be run: {error}.", "Connect an agent again.") from None
     if done.stdout.strip() != "{}":
         raise TractatusError(f"The relay gets no answer. {done.stderr.strip()}")
     yield Diagnosis("ok", "The relay reaches the server.")

@@ -1,5 +1,6 @@
 """Reading a tool's arguments as an action: the parts that agents have in common."""
 
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,6 +37,11 @@ def command_in(arguments: Json) -> str:
     return _Command.model_validate(arguments).command
 
 
+def native_shell(command: str) -> events.Shell:
+    """For an agent whose one shell tool is PowerShell on Windows."""
+    return events.Shell(command, "powershell" if sys.platform == "win32" else "bash")
+
+
 def write_file(arguments: Json) -> events.WriteFile:
     write = _Write.model_validate(arguments)
     return events.WriteFile(write.file_path, write.content)
@@ -70,6 +76,13 @@ def _todos(items: Iterable[tuple[Any, Any, Any]], *, whole: bool) -> events.Othe
     names = ("id", "text", "status")
     todos = [{name: str(value or "") for name, value in zip(names, item, strict=True)} for item in items]
     return events.OtherTool({"todos": todos, "whole": whole})
+
+
+def nested(value: Any, *keys: str) -> Any:
+    """None if anything on the way is missing, or is no object."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def text_of(content: Any) -> str:

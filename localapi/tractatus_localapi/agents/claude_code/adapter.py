@@ -1,140 +1,106 @@
-"""Claude Code."""
-
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-from pydantic import BaseModel, Field
 
 from tractatus_core import events
 from tractatus_core.sessions.transcript import Fact
-from tractatus_core.text import shorten
 from tractatus_core.verdicts import Outcome, Verdict
-from tractatus_localapi.agents.adapter import Adapter, Json
+from tractatus_localapi.agents.adapter import GATE_SECONDS, REPORT_SECONDS, Adapter, Release
 from tractatus_localapi.agents.claude_code.actions import action_of
 from tractatus_localapi.agents.claude_code.transcript import facts_in
+from tractatus_localapi.agents.payload import Hook, Moment, ToolHook
+from tractatus_localapi.agents.replies import common_reply
+from tractatus_localapi.agents.settings_file import layers, mistakes_in
+from tractatus_localapi.agents.tools import Json
 from tractatus_localapi.relay import hook_command
 
-GATE_SECONDS = 1000  # above the longest that a person may think
-REPORT_SECONDS = 30  # enough to start the server
-LONGEST_CONTEXT = 10_000  # past this, the model gets only a preview
-
-_CARRY_CONTEXT = (
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-)
-_CAN_BE_BLOCKED = ("Stop", "ConfigChange")
-_DECISIONS = {Outcome.REFUSE: "deny", Outcome.ASK: "ask", Outcome.ALLOW: "allow"}
-
-
-class _Window(BaseModel):
-    context_window_size: int | None = None
-
-
-class _Payload(BaseModel):
-    hook_event_name: str
-    session_id: str = "unnamed"
-    cwd: str = Field(pattern=r"^(/|[A-Za-z]:)[^\x00]*$")
-    transcript_path: str | None = None
-    agent_id: str = ""
-    prompt_id: str | None = None
-    model: str = ""
-    context_window: _Window = _Window()
-    source: str = "startup"
-    prompt: str = ""
-    file_path: str = ""
-    last_assistant_message: str | None = None
-    stop_hook_active: bool = False
-
-
-class _ToolPayload(BaseModel):
-    tool_name: str
-    tool_input: Json
-    tool_response: Any = None
-    error: str = ""
+_SLASH_COMMAND_SHELL = "PreSkillShellCommand"
+_PERMISSIONS = {Outcome.REFUSE: "deny", Outcome.ASK: "ask", Outcome.ALLOW: "allow"}
+_PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+_MOMENTS = {
+    "SessionStart": Moment.SESSION_START,
+    "SubagentStart": Moment.SUBAGENT_START,
+    "UserPromptSubmit": Moment.PROMPT,
+    "PreToolUse": Moment.BEFORE_TOOL,
+    _SLASH_COMMAND_SHELL: Moment.BEFORE_TOOL,
+    "PostToolUse": Moment.AFTER_TOOL,
+    "PostToolUseFailure": Moment.AFTER_TOOL,
+    "Stop": Moment.TURN_END,
+    "Interrupt": Moment.INTERRUPT,
+    "ConfigChange": Moment.SETTINGS_CHANGE,
+    "SessionEnd": Moment.SESSION_END,
+}
 
 
 class ClaudeCode(Adapter):
     name = "claude-code"
     title = "Claude Code"
-    gate_event = "PreToolUse"
+    moments = _MOMENTS
     transcript_pattern = "projects/*/*.jsonl"
+    oldest_safe = Release("2.1.330", "runs a call when its hook crashes or times out")
 
     def event(self, payload: Json) -> events.Event | None:
-        if payload["hook_event_name"] not in (*_CARRY_CONTEXT, *_CAN_BE_BLOCKED, "SessionEnd"):
-            return None
-        hook = _Payload.model_validate(payload)
-        caller = events.Caller(
-            agent=self.name,
-            session_id=hook.session_id,
-            cwd=os.path.normpath(hook.cwd),
-            transcript=hook.transcript_path or "",
-            subagent_id=hook.agent_id,
-            prompt_id=hook.prompt_id or "",
-            model=hook.model,
-            context_window=hook.context_window.context_window_size,
-        )
-        match hook.hook_event_name:
-            case "SessionStart":
-                return events.SessionStarted(caller, hook.source)
-            case "SubagentStart":
-                return events.SubagentStarted(caller)
-            case "UserPromptSubmit":
-                return events.PromptSubmitted(caller, hook.prompt)
-            case "Stop":
-                return events.TurnEnded(caller, hook.last_assistant_message or "", hook.stop_hook_active)
-            case "ConfigChange":
-                return events.SettingsChanged(caller, hook.file_path)
-            case "SessionEnd":
-                return events.SessionEnded(caller)
-        tool = _ToolPayload.model_validate(payload)
-        action = action_of(tool.tool_name, tool.tool_input)
-        if hook.hook_event_name == self.gate_event:
-            return events.ToolRequested(caller, tool.tool_name, action)
-        succeeded = hook.hook_event_name == "PostToolUse"
-        return events.ToolFinished(caller, tool.tool_name, action, succeeded, tool.error or _output(tool.tool_response))
+        return None if _is_from_another_agent(payload) else super().event(payload)
 
-    def reply(self, event_name: str, verdict: Verdict) -> Json:
-        # Invariant: no null fields, and always hookEventName. Otherwise a refusal is discarded and the tool runs.
-        reply: Json = {"systemMessage": verdict.to_person} if verdict.to_person else {}
-        specific: Json = {}
-        if event_name == self.gate_event and verdict.outcome in _DECISIONS:
-            specific = {"permissionDecision": _DECISIONS[verdict.outcome], "permissionDecisionReason": verdict.reason}
-        elif event_name in _CAN_BE_BLOCKED and verdict.outcome is Outcome.REFUSE:
-            reply |= {"decision": "block", "reason": verdict.reason}
-        if verdict.to_agent and event_name in _CARRY_CONTEXT:
-            specific["additionalContext"] = shorten(verdict.to_agent, LONGEST_CONTEXT)
-        if specific:
-            reply["hookSpecificOutput"] = {"hookEventName": event_name, **specific}
-        return reply
+    def reply(self, event_name: str, verdict: Verdict, event: events.Event | None = None) -> Json:
+        return common_reply(event_name, self.moments.get(event_name), verdict, _PERMISSIONS.get(verdict.outcome))
+
+    def _transcript(self, hook: Hook) -> str:
+        path = hook.transcript_path or ""
+        if path and hook.agent_id:
+            return os.path.join(path.removesuffix(".jsonl"), "subagents", f"agent-{hook.agent_id}.jsonl")
+        return path
+
+    def _can_ask(self, hook: Hook) -> bool:
+        return hook.hook_event_name != _SLASH_COMMAND_SHELL
+
+    def _action(self, call: ToolHook) -> events.Action:
+        return action_of(call.tool_name, call.tool_input)
+
+    def _result(self, call: ToolHook) -> tuple[bool | None, str]:
+        response = call.tool_response
+        if isinstance(response, dict):
+            response = f"{response.get('stdout') or ''}\n{response.get('stderr') or ''}"
+        return call.hook_event_name == "PostToolUse", call.error or (response if isinstance(response, str) else "")
 
     def settings_file(self, user_home: Path) -> Path:
         return Path(os.environ.get("CLAUDE_CONFIG_DIR") or user_home / ".claude") / "settings.json"
 
-    def hooks(self) -> dict[str, Json]:
-        def handler(event: str) -> Json:
-            is_gate = event == self.gate_event
-            limits = {"timeout": GATE_SECONDS, "onFailure": "block"} if is_gate else {"timeout": REPORT_SECONDS}
-            return {"type": "command", "command": hook_command(self.name, event, is_gate=is_gate), **limits}
+    def _handler(self, event_name: str) -> Json:
+        is_gate = self.is_gate(event_name)
+        limits = {"timeout": GATE_SECONDS, "onFailure": "block"} if is_gate else {"timeout": REPORT_SECONDS}
+        # On Windows too, Claude Code runs hooks in bash.
+        return {"command": hook_command(self.name, event_name, is_gate=is_gate), **limits}
 
-        return {event: handler(event) for event in (*_CARRY_CONTEXT, *_CAN_BE_BLOCKED, "SessionEnd")}
+    def obstacles(self, path: Path, settings: Json, project: Path | None) -> Iterator[str]:
+        for mistake in (*mistakes_in(settings), *_mistaken_permissions(settings.get("permissions", {}))):
+            yield f"In {path}, {mistake}, so Claude Code may ignore the file. `claude doctor` says more."
+        for source, layer in reversed([(path, settings), *layers(project, _PROJECT_SETTINGS)]):
+            if "disableAllHooks" in layer:
+                if layer["disableAllHooks"]:
+                    yield f'{source} turns every hook off. Remove "disableAllHooks" from it.'
+                break
 
     def transcript_facts(self, row: Json) -> Iterator[Fact]:
         return facts_in(row)
 
     def wrote(self, row: Json) -> bool:
-        return "parentUuid" in row or "isSidechain" in row
+        return "parentUuid" in row or "isSidechain" in row or (row.get("type") == "assistant" and "message" in row)
 
-    def subagent_transcript(self, caller: events.Caller) -> str:
-        return os.path.join(caller.transcript.removesuffix(".jsonl"), "subagents", f"agent-{caller.subagent_id}.jsonl")
+    def version_in(self, row: Json) -> object:
+        return row.get("version")
 
 
-def _output(response: Any) -> str:
-    if isinstance(response, dict):
-        return f"{response.get('stdout') or ''}\n{response.get('stderr') or ''}"
-    return response if isinstance(response, str) else ""
+def _is_from_another_agent(payload: Json) -> bool:
+    """Cursor and Copilot load Claude Code's settings too. Their payloads differ, and refusing would lock them out."""
+    is_copilot = "timestamp" in payload and not payload.keys() & {"transcript_path", "tool_use_id"}
+    return is_copilot or "cursor_version" in payload
+
+
+def _mistaken_permissions(permissions: object) -> Iterator[str]:
+    if not isinstance(permissions, dict):
+        yield '"permissions" is not an object'
+        return
+    for name in ("allow", "ask", "deny"):
+        if not isinstance(permissions.get(name, []), list):
+            yield f'"permissions.{name}" is not a list'
