@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.screen import PROGRAMS, Screen
+from tractatus_localapi.server import Server
 
 ROOT = Path(__file__).parents[2]
 DRIVERS = ROOT.parent / "shared" / "clients"
@@ -52,3 +53,40 @@ def claude(real_agent, project, user_home):
         return drive(executable, project, home, prompt, steps, args=["--allowedTools", "Bash,Write"], **options)
 
     return run
+
+
+@pytest.fixture
+def codex_program(real_agent):
+    return real_agent("drive_codex", "@openai/codex-linux-*/vendor/*/bin/codex")
+
+
+@pytest.fixture
+def codex(codex_program, project, user_home):
+    """Runs the real Codex, which skips hooks that it does not trust."""
+    drive, executable = codex_program
+
+    def run(*steps, prompt="Set up the database.", trust_all=True):
+        args = ["-s", "danger-full-access", *(["--dangerously-bypass-hook-trust"] if trust_all else [])]
+        return drive(executable, project, user_home, prompt, steps, args=args)
+
+    return run
+
+
+@pytest.fixture
+def gemini(real_agent, project, user_home):
+    """Runs the real Gemini CLI."""
+    drive, executable = real_agent("drive_gemini", "@google/gemini-cli/bundle/gemini.js")
+
+    def run(*steps, prompt="Set up the database."):
+        return drive(executable, project, user_home, prompt, steps, args=["--approval-mode", "yolo"], timeout=240)
+
+    return run
+
+
+@pytest.fixture
+def attended(home, installation):
+    """A server in this process, so that a test can answer its questions as the person would."""
+    server = Server(home, installation.program, show=lambda screen: None)
+    server.start()
+    yield server
+    server.stop()

@@ -76,3 +76,29 @@ def test_a_file_that_cannot_be_parsed_is_named_and_left_alone(connection, text, 
     with pytest.raises(BadInput, match=place):
         connection.connect(PROGRAM)
     assert connection.path.read_text() == text
+
+
+def test_comments_in_geminis_settings_survive_also_those_added_since(home):
+    connection = Connection(ADAPTERS["gemini"], home)
+    connection.path.parent.mkdir()
+    original = '{\n  // The docs are at https://example.com\n  "theme": "a//b" /* dark */\n}\n'
+    connection.path.write_text(original)
+
+    connection.connect(PROGRAM)
+    assert connection.is_connected()
+    connection.path.write_text(connection.path.read_text().replace("dark", "darker"))
+    connection.disconnect()
+
+    assert connection.path.read_text() == original.replace("dark", "darker")
+
+
+def test_an_upgrade_adds_new_hooks_and_moves_none(connection):
+    connection.connect(PROGRAM)
+    settings = connection.settings()
+    settings["hooks"]["PreToolUse"].append({"hooks": [THEIRS]})
+    older = {event: groups for event, groups in settings["hooks"].items() if event != "Stop"}
+    connection.path.write_text(json.dumps({"hooks": older}))
+
+    assert connection.connect(PROGRAM)
+
+    assert connection.settings() == settings

@@ -64,7 +64,7 @@ def _agents(home: Home) -> Iterator[Diagnosis]:
 
     repository = Repository.containing(str(Path.cwd()))
     for adapter in ADAPTERS.values():
-        health = health_of(Connection(adapter, home), Path(repository.root) if repository else Path.cwd())
+        health = health_of(Connection(adapter, home), Path(repository.worktree) if repository else Path.cwd())
         text = " ".join([f"{adapter.title} is {health.state}.", *health.problems])
         if health.state is State.NOT_CONNECTED:
             yield Diagnosis("note", f"{text} Run `tractatus connect {adapter.name}`.")
