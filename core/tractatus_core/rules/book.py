@@ -1,62 +1,249 @@
 """Which rules are in force where."""
 
-import hashlib
 import os
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from weakref import WeakKeyDictionary
 
 from tractatus_core.basics import Basics
 from tractatus_core.context import Context, Service
+from tractatus_core.effects.model import is_known
 from tractatus_core.errors import NotFound
-from tractatus_core.files import read_text
-from tractatus_core.rules.compiler.compile import read_directives
+from tractatus_core.events import (
+    PromptSubmitted,
+    SessionEnded,
+    SessionStarted,
+    SubagentStarted,
+    ToolEvent,
+    ToolRequested,
+    TurnEnded,
+)
+from tractatus_core.rules.attendance import Attendance
+from tractatus_core.rules.briefing import briefing
+from tractatus_core.rules.guarding import draft_of, weakenings
+from tractatus_core.rules.kept import Kept
+from tractatus_core.rules.listener import Heard, Listener
+from tractatus_core.rules.making import typed_rule
 from tractatus_core.rules.rule import Rule
-from tractatus_core.sessions.tracker import SessionTracker
+from tractatus_core.rules.sources.edition import Edition
+from tractatus_core.rules.sources.library import Library, Where
+from tractatus_core.sessions.session import Session
+from tractatus_core.sessions.tracker import IDLE_SECONDS, SessionTracker
+from tractatus_core.verdicts import Finding, Remark
 
-LARGEST_INSTRUCTION_FILE = 1_000_000
-_FILE_NAME = "CLAUDE.md"
+_MOST_SELECTIONS = 512
+_MOST_PROBLEMS_TOLD = 5
+
+
+@dataclass(frozen=True)
+class _Selection:
+    made_from: tuple[object, ...]
+    rules: tuple[Rule, ...]
+    until: datetime | None  # when the first of them expires
 
 
 class RuleBook(Service):
     def __init__(self, basics: Basics, sessions: SessionTracker) -> None:
-        self._documents = basics.documents("rule", Rule)
-        self._stored = {rule.id: rule for rule in self._documents.all()}
+        self._basics = basics
+        self._sessions = sessions
+        self.kept = Kept(basics)
+        self._library = Library(str(basics.home.user_home))
+        self._listener = Listener(basics, self.kept)
+        self._attendances: WeakKeyDictionary[Session, Attendance] = WeakKeyDictionary()
+        self._heard: WeakKeyDictionary[Session, Heard] = WeakKeyDictionary()
+        self._selections: dict[tuple[Where, frozenset[str], str], _Selection] = {}
+        self._visited: dict[Where, None] = {}
 
     def rules_for(self, context: Context) -> tuple[Rule, ...]:
-        """The rules that bear on an event."""
-        return tuple(self.in_force(context.root, context.project))
+        """The rules that bear on an event: the identical tuple for as long as nothing changes."""
+        where, session = Where(context.root, context.project), context.session
+        nested = self._nested(context, where)
+        attendance = self._attendances.get(session)
+        held = attendance.held.get(where, ()) if attendance else ()
+        made_from = (edition := self._edition(where, nested), self.kept.version, held)
+        known = self._selections.get(key := (where, nested, session.id))
+        if known and known.made_from == made_from and not (known.until and known.until <= self._basics.clock.now()):
+            return known.rules
 
-    def in_force(self, worktree: str, project: str) -> list[Rule]:
-        text = read_text(os.path.join(worktree, _FILE_NAME), LARGEST_INSTRUCTION_FILE) or ""
-        stored = [rule for rule in list(self._stored.values()) if rule.project in ("", project)]
-        return [*_file_rules(text, project), *stored]
+        now = self._basics.clock.now()
+        gathered = self._gathered(where.project, [*held, *edition.rules], {session.id})
+        rules = tuple(rule for rule in gathered if rule.is_live(now) and session.id not in rule.set_aside_in)
+        # Sessions with the same rules share one tuple, and so whatever is built from it.
+        rules = next((other.rules for other in list(self._selections.values()) if other.rules == rules), rules)
+        if len(self._selections) > _MOST_SELECTIONS:
+            self._selections.clear()
+        until = min((rule.expires_at for rule in rules if rule.expires_at), default=None)
+        self._selections[key] = _Selection(made_from, rules, until)
+        return rules
 
-    def stored(self, rule_id: str) -> Rule:
-        if rule_id not in self._stored:
-            raise NotFound(f"No added rule has the id {rule_id}.", "To retire a file's rule, edit the file.")
-        return self._stored[rule_id]
+    def in_force(self, folder: str, *, below: bool = False) -> list[Rule]:
+        """In a folder, with those of live sessions but not those for one task. `below` adds every nested file's."""
+        now = self._basics.clock.now()
+        return [rule for rule in self.known(folder, below=below) if rule.is_live(now) and not rule.for_one_task]
 
-    def add(self, text: str, project: str) -> Rule:
-        rule = _rule(text, "a rule that the user added", project)
-        self._documents.save(rule.id, rule, project=project)
-        self._stored[rule.id] = rule
-        return rule
+    def known(self, folder: str, *, below: bool = True) -> list[Rule]:
+        """As `in_force`, with the retired, the expired and those that wait for a choice."""
+        where = Where.of(folder)
+        self.tick()
+        live = [session for session in self._sessions.live() if session.project == where.project]
+        attendances = filter(None, map(self._attendances.get, live))
+        held = [rule for attendance in attendances for rule in attendance.held.get(where, ())]
+        from_files = [*self.edition(folder, below=below).rules, *held]
+        return self._gathered(where.project, from_files, {session.id for session in live} | self._lately(where.project))
 
-    def retire(self, rule_id: str) -> None:
-        self._documents.remove(rule_id)
-        del self._stored[rule_id]
+    def edition(self, folder: str, *, below: bool = True) -> Edition:
+        """What the files say, with what is wrong with them."""
+        where = Where.of(folder)
+        self._visited[where] = None
+        nested = self._library.nested_over(where, [folder])
+        return self._edition(where, nested | self._library.all_nested(where) if below else nested)
 
+    def projects(self) -> list[str]:
+        """Every project in which an agent has worked or a rule was added."""
+        return sorted({*self.kept.projects, *(entry.project for entry in self.kept.entries.values())} - {""})
 
-@lru_cache(maxsize=256)
-def _file_rules(markdown: str, project: str) -> list[Rule]:
-    return [_rule(found.text, f"{_FILE_NAME} line {found.line}", project) for found in read_directives(markdown)]
+    def everywhere(self) -> list[Rule]:
+        """The known rules of every project, once each. It starts git for each project."""
+        rules = [rule for project in self.projects() for rule in self.known(project)]
+        return list({rule.id: rule for rule in [*rules, *self._gathered("", (), set())]}.values())
 
+    def find(self, rule_id: str) -> Rule:
+        """Any rule, retired ones too."""
+        if found := self.find_all([rule_id]):
+            return found[0]
+        raise NotFound(f"No rule has the id {rule_id}.", "`tractatus rules list --all` shows the ids.")
 
-def _rule(text: str, source: str, project: str) -> Rule:
-    rule_id = hashlib.sha256(f"{project}\n{source.partition(' ')[0]}\n{text}".encode()).hexdigest()[:8]
-    return Rule(
-        id=rule_id,
-        text=text,
-        source=source,
-        project=project,
-        checks=tuple(check for found in read_directives(text) for check in found.checks),
-    )
+    def find_all(self, rule_ids: Iterable[str]) -> list[Rule]:
+        """Those of them that are still there."""
+        found = (next((rule for rule in self._candidates() if rule.id == wanted), None) for wanted in rule_ids)
+        return [self.kept.amended(rule) for rule in found if rule]
+
+    def preview(self, text: str, project: str = "") -> Rule:
+        """The rule that a sentence would make. Nothing is saved."""
+        return typed_rule(text, "a rule that is not saved", project=project)
+
+    def observe(self, context: Context) -> Iterable[Remark]:
+        session, event = context.session, context.event
+        with session.lock:
+            attendance = self._attendances.get(session) or self._attendances.setdefault(session, Attendance())
+            remarks = [*self._follow_files(context, attendance)]
+            if not isinstance(event, PromptSubmitted):
+                remarks += self._settle(session)
+            match event:
+                case PromptSubmitted(text=text) if not event.caller.subagent_id:
+                    attendance.in_turn = True
+                    attendance.prompted()
+                    self._heard[session], told = self._listener.hear(context, text, self.rules_for(context))
+                    remarks += told
+                case ToolEvent():
+                    attendance.in_turn = True
+                case TurnEnded() if not event.caller.subagent_id:
+                    attendance.in_turn = False
+                case SessionStarted() | SubagentStarted():
+                    self._listener.mark_ended(session, ended=False)
+                    remarks.append(self._briefing(context))
+                case SessionEnded():
+                    self._listener.mark_ended(session, ended=True)
+        return remarks
+
+    def examine(self, context: Context) -> Iterator[Finding]:
+        event, where = context.event, Where(context.root, context.project)
+        if isinstance(event, PromptSubmitted):
+            if (heard := self._heard.get(context.session)) and heard.captured and not event.caller.subagent_id:
+                yield from self._listener.contradictions(heard, self.rules_for(context))
+        elif isinstance(event, ToolRequested) and context.effects.changes:
+            nested = self._nested(context, where)
+            if draft := draft_of(context, now := self._edition(where, nested)):
+                then = self._library.draft(where, nested, self._accepted(where), draft)
+                yield from weakenings(context, now, then, self.kept.amended)
+
+    def tick(self) -> None:
+        for session in self._sessions.live():
+            with session.lock:
+                # That an agent wrote the prompt is left for the next event, whose reply can tell the person.
+                if session in self._heard and session.prompt_author_is_person():
+                    self._settle(session)
+
+    def _settle(self, session: Session) -> list[Remark]:
+        """Acts on who wrote the last prompt. While that is unknown, it counts as a person's but proves nothing."""
+        if (heard := self._heard.get(session)) is None:
+            return []
+        attendance = self._attendances[session]
+        by_person = None
+        if heard.captured or heard.earlier_tasks or attendance.due:
+            by_person = session.prompt_author_is_person() if heard.prompt is session.prompt else None
+        remarks = self._listener.settle(heard, by_person)
+        if by_person is not False:
+            attendance.let_go()
+        if by_person is not None or not heard.captured:
+            del self._heard[session]
+        if by_person is not None:
+            self._basics.changed.send()
+        return remarks
+
+    def _follow_files(self, context: Context, attendance: Attendance) -> Iterator[Remark]:
+        where = Where(context.root, context.project)
+        if where not in attendance.seen:
+            self._visited[where] = None
+            if where.project not in self.kept.projects:
+                self.kept.update_project(where.project)
+        attendance.nested[where] = nested = self._nested(context, where)
+        problems = attendance.see(where, self._edition(where, nested))
+        for problem in problems[:_MOST_PROBLEMS_TOLD]:
+            yield Remark(to_person=f"Tractatus: {problem}")
+        if len(problems) > _MOST_PROBLEMS_TOLD:
+            yield Remark(to_person=f"`tractatus rules lint` shows {len(problems) - _MOST_PROBLEMS_TOLD} more problems.")
+
+    def _briefing(self, context: Context) -> Remark:
+        prompt, limit = context.session.prompt, self._basics.settings.current.rules.briefing_characters
+        return Remark(to_agent=briefing(self.rules_for(context), prompt.text if prompt else "", limit))
+
+    def _nested(self, context: Context, where: Where) -> frozenset[str]:
+        """The folders with rules of their own that this call, or its session, works in."""
+        effects = context.effects
+        folders = {context.cwd, *(run.cwd for run in effects.runs), *map(os.path.dirname, effects.reads)}
+        folders.update(os.path.dirname(change.path) for change in effects.changes)
+        here = self._library.nested_over(where, filter(is_known, folders))
+        attendance = self._attendances.get(context.session)
+        return here | attendance.nested.get(where, here) if attendance else here
+
+    def _edition(self, where: Where, nested: frozenset[str]) -> Edition:
+        return self._library.edition(where, nested, self._accepted(where))
+
+    def _accepted(self, where: Where) -> frozenset[str]:
+        record = self.kept.projects.get(where.project)
+        return record.accepted if record else frozenset()
+
+    def _gathered(self, project: str, from_files: Iterable[Rule], session_ids: set[str]) -> list[Rule]:
+        rules = list(from_files)
+        ids = {rule.id for rule in rules}
+        imported = sorted(self.kept.project(project).rules, key=lambda rule: not rule.is_live(self._basics.clock.now()))
+        for rule in (*self.kept.rules.values(), *imported):
+            is_here = rule.session_id in session_ids if rule.session_id else rule.project in ("", project)
+            if is_here and rule.id not in ids:
+                ids.add(rule.id)
+                rules.append(rule)
+        return [self.kept.amended(rule) for rule in rules]
+
+    def _lately(self, project: str) -> set[str]:
+        """Sessions that may be live though a restart has lost sight of them."""
+        now = self._basics.clock.now()
+        return {
+            entry.session_id
+            for entry in self.kept.entries.values()
+            if entry.project == project
+            and not entry.session_ended
+            and (now - entry.added_at).total_seconds() < IDLE_SECONDS
+        }
+
+    def _candidates(self) -> Iterator[Rule]:
+        """The cheapest places to look come first."""
+        for attendance in filter(None, map(self._attendances.get, self._sessions.live())):
+            for where, nested in list(attendance.nested.items()):
+                yield from (*self._edition(where, nested).rules, *attendance.held.get(where, ()))
+        yield from self.kept.rules.values()
+        for record in self.kept.projects.values():
+            yield from record.rules
+        for folder in dict.fromkeys([*(where.worktree for where in reversed(list(self._visited))), *self.projects()]):
+            yield from self.edition(folder).rules
