@@ -114,7 +114,9 @@ class ToolEvent(Event):
     @cached_property
     def fingerprint(self) -> str:
         """Equal for the same call in the same folder, whatever description came with it."""
-        return hashlib.sha256(ascii((self.caller.cwd, self.tool, self.action)).encode()).hexdigest()
+        parts = (self.caller.cwd, self.tool, *vars(self.action).values())
+        texts = (part if isinstance(part, str) else repr(part) for part in parts)
+        return hashlib.sha256("".join(f"{len(text)}:{text}" for text in texts).encode(errors="replace")).hexdigest()
 
 
 @dataclass(frozen=True)

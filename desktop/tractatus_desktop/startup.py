@@ -1,17 +1,19 @@
 """Becoming the one Tractatus of a data folder, with or without the tray."""
 
+import gc
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 
 import typer
 from filelock import FileLock, Timeout
 
+from tractatus_core import processes
 from tractatus_core.errors import TractatusError
 from tractatus_core.home import Home
 from tractatus_desktop.cli.common import complain, program_path, say
@@ -23,6 +25,7 @@ _HANDOVER_SECONDS = 5  # a server that is stopping still holds the lock
 
 
 def run_server() -> None:
+    gc.disable()  # until `Server.start`: collecting while modules load finds nothing, and takes a tenth of the start
     home = Home.from_environment()
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -45,6 +48,7 @@ def run_server() -> None:
 
 
 def run_tray(*, in_background: bool) -> None:
+    gc.disable()
     if problem := _desktop_problem():
         complain(f"{problem}, so Tractatus serves without the tray.")
         run_server()
@@ -108,7 +112,10 @@ def _desktop_problem() -> str:
     if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         return "There is no display"
     # Qt aborts the whole process if it cannot reach the display or lacks a library, so another process tries first.
-    trial = subprocess.run([program_path(), "try-display"], capture_output=True, text=True, errors="replace")
+    trial = processes.start([str(program_path()), "try-display"])
+    import_module("tractatus_localapi.server")  # needed either way, and slow: do it meanwhile
+    _, complaint = trial.communicate()
     if trial.returncode:
-        return f"The display cannot be used ({next(iter(trial.stderr.strip().splitlines()), 'no reason given')})"
+        reason = next(iter(complaint.decode(errors="replace").strip().splitlines()), "no reason given")
+        return f"The display cannot be used ({reason})"
     return ""

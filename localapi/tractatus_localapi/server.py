@@ -1,5 +1,6 @@
 """Running the API beside the core, on a thread of its own."""
 
+import gc
 import os
 import socket
 import sys
@@ -61,6 +62,8 @@ class Server:
 
     def start(self) -> None:
         sys.setswitchinterval(0.001)  # or Python work on another thread holds a hook up for 5 ms at a time
+        gc.freeze()  # what is loaded by now stays, so collections need not pause a hook to go through it
+        gc.enable()
         self.core.basics.shell_parser.prepare()
         install_relay(self._home, self._program, take_link=False)
         write_run_mode(self._home, RunMode.TRAY if self._serving.show else RunMode.SERVE)

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Executable
+from sqlalchemy.dialects import sqlite
 from sqlmodel import col, delete, func, insert, select, update
 
 from tractatus_core.clock import Clock
@@ -19,7 +20,8 @@ from tractatus_core.store.chain import Head, Integrity
 from tractatus_core.store.database import Database
 from tractatus_core.store.tables import AuditEntry, AuditRow
 
-_INSERT = insert(AuditRow)
+# Compiled once: this runs before every reply.
+_INSERT = str(insert(AuditRow).compile(dialect=sqlite.dialect(paramstyle="named")))
 _ID = col(AuditRow.id)
 _BATCH = 2_000  # rows changed while hooks wait for the writer
 
@@ -52,12 +54,15 @@ class AuditLog:
             row.update(id=self.head.id + 1, at=_stamp(self._clock.now()))
             row["link"] = chain.link_of(self.head.link, row)
             with self._database.writing() as connection:
-                connection.execute(_INSERT, row)
+                connection.exec_driver_sql(_INSERT, row)
                 if along_with is not None:
                     connection.execute(along_with)
             self.head = Head(row["id"], row["link"])
-            with open(os.open(self._head_path, os.O_WRONLY | os.O_CREAT, 0o600), "wb", buffering=0) as file:
-                file.write(chain.head_text(self.head))
+            descriptor = os.open(self._head_path, os.O_WRONLY | os.O_CREAT, 0o600)
+            try:
+                os.write(descriptor, chain.head_text(self.head))
+            finally:
+                os.close(descriptor)
 
     def newest(self, limit: int, before: int | None = None) -> list[LoggedEntry]:
         return self._entries(_ID.desc(), limit, (before or self.head.id + 1) > _ID)
