@@ -53,15 +53,15 @@ class _Editor:
         fates, additions = _fates(members, new)
         pieces, pending, position = [], "", old.value_start + 1
         for member, fate in zip(members, fates, strict=True):
-            gap = self._gap(position, member.start)
+            gap = _merged(pending, self._gap(position, member.start))
             position = member.end
             if fate is _GONE:
-                pending += gap if gap.strip() else ""  # a comment outlives its neighbour
+                pending = gap if gap.strip() else ""  # a comment outlives its neighbour
                 continue
             key = self._text[member.start : member.value_start]
-            pieces.append(pending + gap + key + self.changed(member, fate, depth + 1))
+            pieces.append(gap + key + self.changed(member, fate, depth + 1))
             pending = ""
-        tail = pending + self._gap(position, old.end - 1)
+        tail = _merged(pending, self._gap(position, old.end - 1))
         for key_name, value in additions:
             key = "" if key_name is None else f"{json.dumps(key_name, ensure_ascii=False)}: "
             pieces.append(tail.rstrip() + self._line(depth + 1) + key + self._fresh(value, depth + 1))
@@ -101,6 +101,10 @@ def _fates(members: list[_Member], new: dict[Any, Any] | list[Any]) -> tuple[lis
         is_dropped = not wanted or (too_many and not _same(member.value, wanted[0]))
         fates.append(_GONE if is_dropped else wanted.pop(0))
     return fates, [(None, value) for value in wanted]
+
+
+def _merged(gap: str, next_gap: str) -> str:
+    return (gap.rstrip() if next_gap.startswith(("\r", "\n")) else gap) + next_gap
 
 
 def _same(one: Any, other: Any) -> bool:
