@@ -29,11 +29,14 @@ class Core:
         self.validator = Validator(basics, self.rules)
         self.boundaries = Enforcer(basics)
         self.referrals = Referrals(basics, self.rules)
-        self.watch = Watch(basics, self.sessions, self.rules)
+        self.watch = Watch(basics, self.sessions, self.rules, self._can_ask)
         self.records = Records(basics, tuple)
         services = [self.rules, self.validator, self.boundaries, self.watch, self.records]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)
+
+    def _can_ask(self) -> bool:
+        return self.referrals.desk.attended and not self.referrals.desk.away_since
 
     def close(self) -> None:
         self.records.index.close()

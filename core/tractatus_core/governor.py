@@ -69,6 +69,7 @@ class Governor:
 
     def examine(self, context: Context) -> Verdict:
         findings = [finding for service in self._services for finding in service.examine(context)]
+        findings = self._sessions.tuning.of(context.root, context.project).services.filter(findings)
         findings = self._referrals.sift(context, findings)
         if context.project in self._basics.settings.current.observed_projects:
             findings = [replace(finding, observed=True) for finding in findings]

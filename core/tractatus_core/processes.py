@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 class Standby:
-    """A program that reads all of its input, answers and exits. One is kept started, since starting is half the cost."""
+    """A program that reads all of its input, answers and exits. One is kept started: starting is half the cost."""
 
     def __init__(self, name: str, command: Callable[[], Sequence[str]], answer_ends_with: bytes) -> None:
         self._name = name

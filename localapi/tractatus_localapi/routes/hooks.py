@@ -29,7 +29,7 @@ async def hook(agent: str, request: Request) -> JSONResponse:
     try:
         name, event = adapter.read(await request.body())
     except BadInput as error:
-        name = request.query_params.get("event", adapter.gate_event)
+        name, event = request.query_params.get("event", adapter.gate_event), None
         verdict = Verdict()
         if adapter.is_gate(name):
             refuse = serving.core.governor.refuse_unread
@@ -38,7 +38,7 @@ async def hook(agent: str, request: Request) -> JSONResponse:
         verdict = await _judge(serving, request, event) if event else Verdict()
     loop.call_later(_PREPARE_AFTER_SECONDS, serving.hook_threads.submit, serving.core.basics.shell_parser.prepare)
     # Claude Code does not retry when a reused connection drops, and then runs the tool.
-    return JSONResponse(adapter.reply(name, verdict), headers={"Connection": "close"})
+    return JSONResponse(adapter.reply(name, verdict, event), headers={"Connection": "close"})
 
 
 async def _judge(serving: Serving, request: Request, event: Event) -> Verdict:
