@@ -47,7 +47,8 @@ class Classification(BaseModel):
 @lru_cache(maxsize=4096)
 def classify(text: str, source: str = "user") -> Classification:
     """`source` is "user", "system" or "inferred"; what was only inferred is less explicit."""
-    whole, text = text, text[:LONGEST_READ]
+    whole = text.encode(errors="replace").decode()  # re2 refuses lone surrogates
+    text = whole[:LONGEST_READ]
     tags = _lexicon().tags(f"{text} . {_HUMP.sub(' ', text)}" if _HUMP.search(text) else text)
     parameters = _parameters(redact(text))
     signs = {"pinned": parameters, "exact": _EXACT_NAME.search(text), "emphatic": _SHOUTED.search(text)}

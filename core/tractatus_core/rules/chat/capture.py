@@ -16,9 +16,31 @@ STORED_FROM = 0.6
 LONGEST_INSTRUCTION = 500
 
 _SCOPES: tuple[TemporalScope, ...] = ("SESSION", "PHASE", "PERMANENT", "PROJECT")
-_LENT = {"announcing", "confirming", *_SCOPES}  # these reach into the next sentence and the one before
-_WHOLE_SENTENCE = {*_LENT, "reminding", "trigger", "TASK", "product", "past", "general", "contrast", "named"}
-_DECLARING = {"announcing", "confirming", "SESSION", "PHASE"}
+_LENT = {
+    "announcing",
+    "enduring",
+    "confirming",
+    "stressed",
+    "spanning",
+    *_SCOPES,
+}  # these reach into the next sentence and the one before
+_WHOLE_SENTENCE = {
+    *_LENT,
+    "reminding",
+    "trigger",
+    "occasion",
+    "trailing",
+    "TASK",
+    "product",
+    "past",
+    "general",
+    "contrast",
+    "named",
+    "reserving",
+    "building",
+}
+_DECLARING = {"announcing", "enduring", "confirming", "spanning"}
+_RAMBLING_LENGTH = 220
 _BRIEF_SENTENCES = 3
 _LONG_SENTENCES = 25
 
@@ -42,11 +64,15 @@ class Reading:
         self.sentences = sentences
         self.sayings = [list(sayings(sentence)) for sentence in sentences]
         moods = {saying.mood for said in self.sayings for saying in said}
+        asking = any(sentence.asks and not said for sentence, said in zip(sentences, self.sayings, strict=True))
         whole = {
             "complaint": any("complaining" in sentence.tags for sentence in sentences),
-            "alone": Mood.TASK not in moods and len(sentences) <= _BRIEF_SENTENCES,
+            "alone": Mood.TASK not in moods and not asking and len(sentences) <= _BRIEF_SENTENCES,
+            "discussing": len(sentences) > _BRIEF_SENTENCES + 2,
             "long": len(sentences) > _LONG_SENTENCES,
         }
+        building = (index for index, sentence in enumerate(sentences) if "building" in sentence.tags)
+        self._specified_from = next(building, len(sentences))  # what follows may describe the thing to be built
         self._of_prompt = {sign for sign, shown in whole.items() if shown}
 
     def standing(self, index: int) -> Standing | None:
@@ -60,30 +86,50 @@ class Reading:
     def signs(self, index: int, saying: Saying) -> set[str]:
         sentence = self.sentences[index]
         signs = saying.clause.tags | saying.signs | self._of_prompt | (sentence.tags & _WHOLE_SENTENCE)
+        if any("prefaced" in clause.tags for clause in sentence.clauses if clause.start < saying.clause.start):
+            signs.add("prefaced")
+        if any("trigger" in clause.tags for clause in sentence.clauses if clause.start < saying.clause.start):
+            signs -= {"building", "particular"}
+        signs |= sentence.clauses[0].tags & {"inferring"}
         if sentence.heading:
-            signs |= sentence.heading.tags & {*_LENT, "trigger", "TASK", "product"}
+            signs |= sentence.heading.tags & {*_LENT, "trigger", "occasion", "prefaced", "TASK", "product"}
         if self._only_frames(index - 1):
-            signs |= self.sentences[index - 1].tags & (_LENT - {"confirming"})
+            signs |= self.sentences[index - 1].tags & (_LENT - {"confirming", "stressed"})
         if self._only_frames(index + 1):
-            signs |= self.sentences[index + 1].tags & (_LENT - {"announcing"})
+            signs |= self.sentences[index + 1].tags & ({*_LENT, "TASK"} - {"announcing"})
         # "The build is slow today" sets no rule for today.
-        if signs & ({"announcing"} if saying.mood in (Mood.STATE, Mood.TASK) else _DECLARING):
-            signs = (signs - {"product", "pointing"}) | {"declared"}
-        if classify(sentence.text).parameters:
+        if signs & ({"announcing", "enduring"} if saying.mood in (Mood.STATE, Mood.TASK) else _DECLARING):
+            signs = (signs - {"pointing", "particular", "suggesting", "discussing"}) | {"declared"}
+        elif "conditional" in sentence.clauses[0].tags and not signs & {"practice", "occasion", "trigger"}:
+            signs.add("conditional")  # "if the field is empty, ..." is how people describe a program
+        if "practice" in signs:
+            signs -= {"product"} if saying.mood in (Mood.ALWAYS, Mood.FORBID) else set()
+        elif self._specified_from < index and not signs & {"declared", "named", "general"}:
+            signs.add("specifying")
+        if len(sentence.text) > _RAMBLING_LENGTH:
+            signs.add("rambling")
+        if classify(self._text(index, saying)).parameters:
             signs.add("pinned")
+        if "pinned" in signs or sentence.tags & {"practice", "artefact", "named", "contrast"}:
+            signs.add("concrete")
         return signs
+
+    def _follows_pin(self, index: int, saying: Saying) -> bool:
+        """As in "Ours is on 4100. Don't use 3000."."""
+        numbered = index and any(word.isdigit() for word in saying.clause.words)
+        return bool(numbered and classify(self.sentences[index - 1].text).parameters)
 
     def _only_frames(self, index: int) -> bool:
         """As "One rule for today." does, which says nothing by itself."""
         if not 0 <= index < len(self.sentences):
             return False
         sentence = self.sentences[index]
-        return not self.sayings[index] or "confirming" in sentence.tags
+        return not sentence.asks and (not self.sayings[index] or "confirming" in sentence.tags)
 
     def _text(self, index: int, saying: Saying) -> str:
         """From the directive on, without the task before it, but with whatever it points back to."""
         sentence = self.sentences[index]
-        points_back = _points_back(saying)
+        points_back = _points_back(saying) or self._follows_pin(index, saying)
         tasks = [said.clause for said in self.sayings[index] if said.mood is Mood.TASK and not points_back]
         after = max((clause.start for clause in tasks if clause.start < saying.clause.start), default=-1)
         first = next(
@@ -92,7 +138,7 @@ class Reading:
             if clause is saying.clause or (clause.start > after and clause.skip(0, "filler") < len(clause.words))
         )
         text = sentence.text[first.start :].removeprefix("and ").removeprefix("but ")
-        if sentence.heading and "trigger" in sentence.heading.tags:
+        if sentence.heading and sentence.heading.tags & {"trigger", "occasion"}:
             return f"{sentence.heading.text.rstrip(':.')}, {text}"
         if points_back and first is saying.clause and index:
             return f"{self.sentences[index - 1].text[-LONGEST_INSTRUCTION:]} {text}"
@@ -112,5 +158,5 @@ def _points_back(saying: Saying) -> bool:
 
 
 def _scope(saying: Saying, signs: set[str]) -> TemporalScope:
-    lasting = saying.mood is Mood.ALWAYS or signs & {"lasting", "ever", "absolute"}
+    lasting = saying.mood is Mood.ALWAYS or signs & {"lasting", "ever", "absolute", "stressed", "enduring"}
     return next((scope for scope in _SCOPES if scope in signs), "PROJECT" if lasting else "SESSION")

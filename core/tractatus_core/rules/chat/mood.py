@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tractatus_core.rules.chat.sentences import PREAMBLE, Clause, Sentence
+from tractatus_core.rules.chat.sentences import Clause, Sentence
 
+_LONGEST_SUBJECT = 5
 _VERBS = ("habit_verb", "task_verb")
 
 
@@ -27,37 +28,53 @@ class Saying:
 
 
 def sayings(sentence: Sentence) -> Iterator[Saying]:
-    describing = False
+    describing = narrating = False
     for clause in sentence.clauses:
-        head = clause.skip(0, *PREAMBLE)
-        if head == len(clause.words):
+        head = clause.head
+        if head == len(clause.words) or clause.is_afterthought:
             continue
-        if clause.end_of(head, "questioning") and not clause.end_of(head, "request", "refusal", "trigger", "ban"):
+        if clause.end_of(head, "questioning") and not clause.end_of(
+            head, "request", "refusal", "absolute_refusal", "ban"
+        ):
             return
         saying = _read(clause, head)
         if saying and sentence.asks and "requested" not in saying.signs:
             continue
         # In "it should log and never throw", the last verb is not the agent's.
-        if describing and not clause.after_pause and head == 1 and clause.words[head] in ("never", "always"):
+        if describing and not clause.after_pause and clause.end_of(0, "coordinated"):
             continue
+        # Nor do "I ran it, no errors" and "it has a lock and no timeout" forbid anything.
+        if (narrating and clause.words[0] == "no") or (describing and clause.words[:2] == ["and", "no"]):
+            continue
+        narrating = not saying and bool(clause.end_of(head, "speaker"))
         describing = not saying or saying.mood in (Mood.REQUIRE, Mood.STATE) or "causing" in clause.tags
         if saying:
             yield saying
 
 
+def _proposes_rule(clause: Clause) -> bool:
+    """As in "can we make it a rule that ...?"."""
+    return bool(clause.end_of(0, "request") and clause.end_of(0, "announcing"))
+
+
 def _read(clause: Clause, head: int) -> Saying | None:
     if clause.end_of(head, "idiom", "reason"):
         return None
-    if end := clause.end_of(head, "trigger", "condition"):
+    if _proposes_rule(clause):
+        return Saying(clause, Mood.HABIT, frozenset({"requested"}))
+    if end := clause.end_of(head, "trigger", "occasion", "condition"):
         return _after_condition(clause, end)
-    if end := clause.end_of(head, "refusal"):
-        always = clause.end_of(end, "ever")
+    if end := clause.end_of(head, "refusal", "absolute_refusal"):
+        always = clause.end_of(end, "ever") or clause.end_of(head, "absolute_refusal")
         return Saying(clause, Mood.ALWAYS if always else Mood.FORBID, frozenset({"requested"}))
     if end := clause.end_of(head, "request"):
-        mood = _imperative(clause, clause.skip(end, "filler", "request"))
+        verb = clause.skip(end, "filler", "request")
+        mood = Mood.ALWAYS if clause.end_of(verb, "universal") else _imperative(clause, verb)
         return Saying(clause, mood, frozenset({"requested"})) if mood else _statement(clause, head)
-    if clause.end_of(head, "preference"):
+    if clause.end_of(head, "preference", "reserving"):
         return Saying(clause, Mood.CUSTOM)
+    if clause.end_of(head, "wish"):
+        return Saying(clause, Mood.TASK)
     if end := clause.end_of(head, "we"):
         return _custom(clause, end)
     statement = _statement(clause, head)
@@ -72,7 +89,7 @@ def _imperative(clause: Clause, head: int) -> Mood | None:
         return None
     if end := clause.end_of(head, "universal"):
         verb = clause.skip(end, "filler", "ever", "adverb")
-        return Mood.ALWAYS if verb == len(clause.words) or _could_be_verb(clause, verb) else None
+        return Mood.ALWAYS if _could_be_verb(clause, verb) else None
     if end := clause.end_of(head, "negation"):
         if clause.end_of(end, "ever"):
             return Mood.ALWAYS
@@ -80,8 +97,7 @@ def _imperative(clause: Clause, head: int) -> Mood | None:
     if end := clause.end_of(head, "ceasing"):
         return Mood.FORBID if any(word.endswith("ing") for word in clause.words[end : end + 2]) else Mood.TASK
     if end := clause.end_of(head, "ban"):
-        bare = end == len(clause.words) or clause.end_of(end, "pronoun", "determiner", *_VERBS)
-        return None if clause.words[head] == "no" and (bare and not clause.end_of(end, "practice")) else Mood.FORBID
+        return Mood.FORBID if clause.words[head] != "no" or _is_thing(clause, end) else None
     head = clause.skip(head, "adverb")
     if clause.end_of(head + 1, "being", "obliging"):
         return None
@@ -90,11 +106,23 @@ def _imperative(clause: Clause, head: int) -> Mood | None:
     return Mood.TASK if clause.end_of(head, "task_verb") else None
 
 
+def _is_thing(clause: Clause, start: int) -> bool:
+    """After "no": "print statements in src" is a thing, "code sets the flag" and "use the other" are not."""
+    if start == len(clause.words) or "being" in clause.tags:
+        return False
+    if clause.end_of(start, "pronoun", "determiner", *_VERBS) and not clause.end_of(start, "practice"):
+        return False
+    has_object = start + 2 < len(clause.words) and not clause.end_of(start + 2, "linking", "filler", "ever", "general")
+    return not (has_object and clause.words[start + 1].endswith("s"))
+
+
 def _could_be_verb(clause: Clause, position: int) -> bool:
     """Tools lend their names to verbs ("never sudo"), so any word will do that does not look like something else."""
+    if clause.end_of(position, *_VERBS):
+        return True
     if position >= len(clause.words) or clause.end_of(position, "mental", "determiner", "pronoun"):
         return False
-    return bool(clause.end_of(position, *_VERBS)) or not clause.words[position].endswith(("s", "ed", "ing"))
+    return not clause.words[position].endswith(("s", "ed", "ing"))
 
 
 def _custom(clause: Clause, head: int) -> Saying | None:
@@ -121,12 +149,19 @@ def _statement(clause: Clause, head: int) -> Saying | None:
     for tag, start, end in clause.phrases:
         if start > head and tag in ("obliging", "placing", "barring"):
             subject = {phrase.tag for phrase in clause.phrases if head <= phrase.start < start}
-            if "subject" in subject and "artefact" not in subject and tag != "barring":
+            if "reporting" in subject or (clause.end_of(head, "subject", "speaker") and tag != "barring"):
                 break
             signs = {"barred"} if tag == "barring" else set()
-            if clause.end_of(end, "universal") or clause.end_of(start - 1, "universal") or "quantifier" in subject:
+            if (
+                clause.end_of(end, "universal")
+                or clause.end_of(start - 1, "universal")
+                or clause.end_of(head, "quantifier")
+            ):
                 signs.add("absolute")
-            if "artefact" in subject and not clause.end_of(head, "pointing"):
+            generic = not clause.end_of(head, "pointing", "definite") and clause.words[start - 1] != "can"
+            if "artefact" in subject and generic and start - head <= _LONGEST_SUBJECT:
                 signs.add("about_work")
             return Saying(clause, Mood.REQUIRE, frozenset(signs))
-    return None if clause.end_of(head, "speaker") else Saying(clause, Mood.STATE)
+    if clause.end_of(head, "speaker"):
+        return None
+    return Saying(clause, Mood.STATE, frozenset({"about_work"} if clause.end_of(head, "artefact") else ()))

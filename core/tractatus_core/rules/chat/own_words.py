@@ -32,7 +32,13 @@ def own_paragraphs(prompt: str) -> list[str]:
         text = text[: headings[0]]
     lines = (_SET_APART if _MACHINE_LINE.match(line) else line.rstrip() for line in text.splitlines())
     paragraphs = [paragraph.strip("\n") for paragraph in "\n".join(lines).split("\n\n") if paragraph.strip()]
-    return [own for paragraph in _outside_pastes(paragraphs) for own in paragraph.split(_SET_APART) if own.strip()]
+    return [own for paragraph in _outside_pastes(paragraphs) for own in _around_output(paragraph) if own.strip()]
+
+
+def _around_output(paragraph: str) -> list[str]:
+    """Among a program's lines, some look like prose. Only what comes before them all, and the last line, can be."""
+    before, found, rest = paragraph.partition(_SET_APART)
+    return [before, rest.rpartition("\n")[2].strip(_SET_APART)] if found else [paragraph]
 
 
 def _outside_blocks(text: str) -> Iterator[str]:
@@ -53,7 +59,7 @@ def _outside_blocks(text: str) -> Iterator[str]:
 
 
 def _outside_pastes(paragraphs: list[str]) -> Iterator[str]:
-    """After "Here is the ticket:", all is paste but a closing remark."""
+    """After "Here is the ticket:", all is paste but a closing remark, unless the paste is a block of its own."""
     for index, paragraph in enumerate(paragraphs):
         end = _end_of_introduction(paragraph)
         yield paragraph[:end]
@@ -61,8 +67,9 @@ def _outside_pastes(paragraphs: list[str]) -> Iterator[str]:
             continue
         rest = list(filter(None, [paragraph[end:].strip(), *paragraphs[index + 1 :]]))
         if rest and rest[0].startswith(_SET_APART):
-            yield from _outside_pastes(rest[1:])
-        elif len(rest) > 1 and len(rest[-1]) < _LONGEST_REMARK and "\n" not in rest[-1]:
+            yield paragraph[end:].strip()
+            continue
+        if len(rest) > 1 and len(rest[-1]) < _LONGEST_REMARK and "\n" not in rest[-1]:
             yield rest[-1]
         return
 

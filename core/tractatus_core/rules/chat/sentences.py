@@ -12,13 +12,14 @@ from tractatus_core.rules.chat.vocabulary import vocabulary
 _MENTION = re.compile(r"""`[^`\n]{1,200}`|"[^"]{1,600}"|“[^”]{1,600}”|(?<!\w)['‘]\S.{0,300}?['’](?!\w)""")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+\)?(?:\s+|$)")
 _CLAUSE_END = re.compile(
-    r"(?:[,;:]\s+|\s[-–]{1,2}\s|\s?—\s?|\s\(|\)\s)|\s(?=(?:and|but|so|because|since|then)\s)|(?<!you)\s(?=please \w)",
+    r"(?:[,;:]\s+|\s[-–]{1,2}\s|\s?—\s?|\s\(|\)\s)|\s(?=(?:and|but|so|because|since|then)\s)|(?<!you)\s(?=please \w)"
+    r"|(?<=\sthat)\s(?=we (?:never|always|only|don't)\s)",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"`|\w/|\w\.[a-z]|(?<!\w)\.[a-z]|--\w|\w_\w")
 _WRAPPED_WIDTH = 60
-_FRAMES = ("announcing", "reminding", "SESSION", "PHASE", "PROJECT", "PERMANENT")
-PREAMBLE = ("filler", *_FRAMES)
+_FRAMES = ("announcing", "reminding", "spanning", "SESSION", "PHASE", "PROJECT", "PERMANENT")
+_PREAMBLE = ("filler", *_FRAMES)
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,49 @@ class Clause:
     words: list[str]  # what is only mentioned, in quotes or as code, is one meaningless word
     phrases: list[Phrase]
     after_pause: bool  # punctuation comes before it, not just a conjunction
+    is_last: bool
 
     @cached_property
     def tags(self) -> set[str]:
         """Words such as "in future" frame a clause only from its edges; inside it they are part of the subject."""
-        head = self.skip(0, *PREAMBLE)
+        head = self.head
         tail = len(self.words) - (self.words[-1] in ("please", "too", "ok", "thanks"))
-        framing = not self.end_of(0, "reason")
-        return {
+        framing = not self.end_of(0, "reason") and not self.end_of(0, "idiom")
+        places = {start + offset for tag, start, _ in self.phrases if tag in (*_FRAMES, "place") for offset in (0, 1)}
+        edges = {
+            "stressed": self.is_afterthought and self.is_last,
+            "trailing": any(tag in ("announcing", "PROJECT") and start > head for tag, start, _ in self.phrases),
+            "inferring": self.end_of(0, "consequence"),
+            "generic": any(self._is_generic(phrase) for phrase in self.phrases if phrase.tag == "artefact"),
+            "particular": any(self.end_of(head + step, "definite", "anaphor") for step in (1, 2, 3)),
+            "prefaced": self.end_of(head, "occasion"),
+            "conditional": self.end_of(head, "condition") and not self.end_of(head, "trigger", "occasion"),
+        }
+        return {tag for tag, shown in edges.items() if shown} | {
             tag
             for tag, start, end in self.phrases
             if tag not in _FRAMES or (framing and (start <= head or (end >= tail and tag != "reminding")))
+            if tag != "pointing" or start not in places  # "in this repo" points at no one job
         }
+
+    @cached_property
+    def head(self) -> int:
+        """Where the clause proper starts, after "oh and from now on". "Remember to" is no preamble, as "remember" is."""
+        position = 0
+        while (end := self.end_of(position, *_PREAMBLE)) and end >= (self.end_of(position, "request", "idiom") or 0):
+            position = end
+        return position
+
+    @property
+    def is_afterthought(self) -> bool:
+        """Nothing but "always" or "every time", which stresses what came before."""
+        return self.end_of(self.skip(0, "filler"), "afterthought") == len(self.words)
+
+    def _is_generic(self, thing: Phrase) -> bool:
+        """The wish "keep diffs small" is about all diffs; "keep the diffs" and "write tests for it" are not."""
+        particular = any(self.end_of(thing.start - back, "determiner", "linking") for back in (1, 2))
+        described = thing.end < len(self.words) and not self.end_of(thing.end, "purpose")
+        return self.words[thing.end - 1].endswith("s") and described and not particular
 
     def end_of(self, position: int, *tags: str) -> int | None:
         """Where the longest phrase ends that starts at `position` and has one of the tags."""
@@ -63,7 +95,7 @@ class Sentence:
 
     @property
     def asks(self) -> bool:
-        return self.text.endswith("?")
+        return self.text.endswith("?") and self.clauses[-1].end_of(0, "assent") != len(self.clauses[-1].words)
 
 
 def sentences_of(paragraphs: list[str]) -> list[Sentence]:
@@ -74,10 +106,19 @@ def sentences_of(paragraphs: list[str]) -> list[Sentence]:
             mark = LIST_MARK.match(line)
             if not mark and number == 0 and found and found[-1] is not heading:
                 heading = None
-            found.extend(_split(line[mark.end() if mark else 0 :], heading))
+            item = line[mark.end() if mark else 0 :]
+            if mark and heading and _is_unfinished(heading):
+                item = f"{heading.text[heading.clauses[-1].start :].rstrip(':')} {item}"
+            found.extend(_split(item, heading))
             if not mark and found and (found[-1].text.endswith(":") or "announcing" in found[-1].tags):
                 heading = found[-1] if found[-1].text.endswith((":", ".")) else heading
     return found
+
+
+def _is_unfinished(heading: Sentence) -> bool:
+    """As "Please never:" is, which each item of its list completes."""
+    clause = heading.clauses[-1]
+    return clause.end_of(clause.head, "universal", "negation", "refusal", "absolute_refusal") == len(clause.words)
 
 
 def _lines(paragraph: str) -> list[str]:
@@ -107,6 +148,6 @@ def _clauses(text: str) -> Iterator[Clause]:
     start, after_pause = 0, True
     for found in [*_CLAUSE_END.finditer(text), None]:
         if words := words_of(text[start : found.start() if found else None]):
-            yield Clause(start, words, vocabulary().find(words), after_pause)
+            yield Clause(start, words, vocabulary().find(words), after_pause, is_last=not found)
         if found:
             start, after_pause = found.end(), bool(found[0].strip())

@@ -1,0 +1,132 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tractatus_core.rules.chat.capture import LONGEST_INSTRUCTION, standing_instructions
+from tractatus_core.rules.chat.lexicon import Lexicon
+from tractatus_core.rules.chat.mood import Mood, sayings
+from tractatus_core.rules.chat.own_words import own_paragraphs
+from tractatus_core.rules.chat.sentences import sentences_of
+from tractatus_resources import load
+
+RULE = "Never push to the release branch."
+
+
+def captured(prompt):
+    return [(found.text, found.temporal_scope) for found in standing_instructions(prompt)]
+
+
+def test_a_phrase_with_choices_stands_for_each_spelling():
+    lexicon = Lexicon({"place": "in {this|our|} repo, don't"})
+    assert [lexicon.tags(text) for text in ("In our repo", "in repo", "DONT", "don’t")] == [{"place"}] * 4
+    assert lexicon.tags("in that repo") == set()
+
+
+def test_every_weight_names_a_mood():
+    assert set(load("chat/signs")["weights"]) == {"any", *Mood}
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "```\n{}\n```",
+        "~~~text\n{}",
+        "> {}",
+        '<pasted_content id="1">\n{}\n</pasted_content>',
+        "<system_instruction>{}</system_instruction>",
+        "<task-notification>\n{}",
+        "2027-01-01 10:00:00 {}",
+        "error: hook declined\n{}\nAborting",
+        "// {}",
+        "Here is the wiki page:\n\n{}\n\nToo strict?",
+        "Our lead wrote: {}",
+        "Implement the following plan:\n\n{}",
+        "# Plan\n\n{}\n\n## Steps\n\n1. Build it.",
+    ],
+)
+def test_what_the_person_did_not_say_is_left_out(wrapping):
+    assert RULE not in " ".join(own_paragraphs(wrapping.format(RULE)))
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "Here is the log:\n```\nboom\n```\n{}",
+        "<system_instruction>Be brief.</system_instruction>\n{}",
+        "{}\n\n# Plan\n\nOne.\n\n## Steps\n\nTwo.",
+        "The <button> is too wide. {}",
+        "\ufeffFix the build.\r\n\r\n{}\r\n",
+        "INFO started\n" * 80_000 + "\n{}",
+        "{}\n" + "lorem ipsum " * 90_000,
+    ],
+    ids=range(7),
+)
+def test_an_instruction_beside_a_paste_is_found(around):
+    assert captured(around.format(RULE)) == [(RULE, "PROJECT")]
+
+
+def moods_of(text):
+    return [saying.mood for sentence in sentences_of([text]) for saying in sayings(sentence)]
+
+
+@pytest.mark.parametrize(
+    ("text", "moods"),
+    [
+        ("ok so please never amend", ["always"]),
+        ("Would you not stash my work?", ["forbid"]),
+        ("quit rewrapping paragraphs", ["forbid"]),
+        ("Fix the parser, but use spaces", ["task", "habit"]),
+        ("we squash on merge", ["custom"]),
+        ("Commit subjects must be short", ["require"]),
+        ("It should retry and never crash", ["state"]),
+        ("Why do you never amend?", []),
+        ("I ran it, no warnings", []),
+    ],
+)
+def test_moods(text, moods):
+    assert moods_of(text) == moods
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text", "scope"),
+    [
+        ("Fix the header, and never edit dist/.", "never edit dist/.", "PROJECT"),
+        ("Stop amending my commits.", "Stop amending my commits.", "SESSION"),
+        ("During this session, never run the benchmarks.", "During this session, never run the benchmarks.", "SESSION"),
+        ("In all my projects, sign commits.", "In all my projects, sign commits.", "PERMANENT"),
+        ("Redis is on port 6390. Always use that one.", "Redis is on port 6390. Always use that one.", "PROJECT"),
+        ("Whenever you edit the schema:\n- run make types", "Whenever you edit the schema, run make types", "PROJECT"),
+        ("House rules:\n- small diffs, not rewrites", "small diffs, not rewrites", "PROJECT"),
+        ("Never:\n- edit dist/", "Never edit dist/", "PROJECT"),
+    ],
+)
+def test_a_capture_stands_alone_and_lasts_as_long_as_it_says(prompt, text, scope):
+    assert captured(prompt) == [(text, scope)]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Don't push yet.",
+        "Always show the price on the checkout page.",
+        "Write a function that parses dates. Never return null.",
+        'Set the title to "Never push to main".',
+        "Add a hook that runs the linter before every commit.",
+        "The manual says you must never commit twice.",
+        "So we only deploy on merge, right?",
+        "",
+    ],
+)
+def test_tasks_and_descriptions_are_not_captured(prompt):
+    assert captured(prompt) == []
+
+
+PIECES = ["never", "always", "don't", "push", "it", "we", "no", "must", "here is", "from now on", "if you", "and", "\0"]
+PIECES += [":", ",", ".", "?", "\n", "\n\n", "- ", "```", '"', "<a-b>", "</a-b>", "# ", "\ud800"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map(" ".join))
+def test_any_text_gives_well_formed_captures(prompt):
+    for found in standing_instructions(prompt):
+        assert 0 < len(found.text) <= 2 * LONGEST_INSTRUCTION + 2
+        assert 0.6 <= found.explicitness <= 1
