@@ -1,8 +1,9 @@
-"""Set a checkout up, then run the app or the tests. Needs only Python 3.11 or later.
+"""Set a checkout up, then run the app, the tests or the build. Needs only Python 3.11 or later.
 
 python3 packaging/bootstrap.py run [ARGUMENTS...]          start Tractatus
 python3 packaging/bootstrap.py test [PYTEST ARGUMENTS...]  run the tests that this machine can
 python3 packaging/bootstrap.py test --everything           as root: also a real desktop and real agents
+python3 packaging/bootstrap.py build                       build this system's installers into dist/
 """
 
 import hashlib
@@ -18,6 +19,7 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 REQUIREMENTS = ROOT / "packaging" / "requirements.txt"
 AGENTS_FOLDER = ROOT / ".cache" / "agents"
+MODELS_FOLDER = ROOT / ".cache" / "models"
 
 _XCB = [
     "cursor0",
@@ -36,27 +38,37 @@ QT_PACKAGES = [
     *["libegl1", "libgl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "fonts-dejavu-core"],
     *["libx11-xcb1", "libxkbcommon-x11-0", *(f"libxcb-{name}" for name in _XCB)],
 ]
-TEST_DESKTOP_PACKAGES = ["xvfb", "xdotool", "openbox", "trayer", "dbus", "gnome-keyring", "iproute2"]
+TEST_DESKTOP_PACKAGES = ["xvfb", "xdotool", "openbox", "trayer", "dbus", "gnome-keyring", "iproute2", "procps"]
+BUILD_PACKAGES = ["binutils", "dpkg-dev", "libwayland-client0", "libwayland-cursor0", "libwayland-egl1"]
 AGENTS = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0"]
+FETCH_MODEL = """
+import sys, huggingface_hub
+files = ["onnx/model.onnx", "tokenizer.json"]
+huggingface_hub.snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=files, cache_dir=sys.argv[1])
+"""
 
 # The drivers start a real agent only where it can reach nothing but loopback.
 WITHOUT_NETWORK = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
 
 
 def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in ("run", "test"):
+    if not arguments or arguments[0] not in ("run", "test", "build"):
         sys.exit(__doc__)
     task, *rest = arguments
     everything = task == "test" and "--everything" in rest
     venv_package = [] if importlib.util.find_spec("ensurepip") else ["python3-venv"]
-    install_system_packages([*venv_package, *QT_PACKAGES, *(TEST_DESKTOP_PACKAGES if everything else [])])
+    for_task = TEST_DESKTOP_PACKAGES if everything else BUILD_PACKAGES if task == "build" else []
+    install_system_packages([*venv_package, *QT_PACKAGES, *for_task])
     install_python_packages()
     if task == "run":
         os.execv(SCRIPTS / "tractatus", [str(SCRIPTS / "tractatus"), *rest])
+    if task == "build":
+        return subprocess.call([SCRIPTS / "python", ROOT / "packaging" / "build.py"])
 
     pytest = [str(SCRIPTS / "python"), "-m", "pytest", *rest]
     if everything:
         install_agents()
+        subprocess.check_call([SCRIPTS / "python", "-c", FETCH_MODEL, MODELS_FOLDER])
         return subprocess.call([*WITHOUT_NETWORK, *pytest], cwd=ROOT)
     if subprocess.call([SCRIPTS / "python", "-c", "import PySide6.QtWidgets"], stderr=subprocess.DEVNULL):
         print("Skipping tests/desktop: Qt's system libraries are missing.", flush=True)

@@ -25,7 +25,7 @@ class Diagnosis(NamedTuple):
 def doctor() -> None:
     """Check each part between an agent and a verdict; exit 1 if one is at fault."""
     home = Home.from_environment()
-    parts: list[Callable[[Home], Iterator[Diagnosis]]] = [_server, _agents, _relay]
+    parts: list[Callable[[Home], Iterator[Diagnosis]]] = [_server, _store, _agents, _relay]
     found: list[Diagnosis] = []
     for part in parts:
         try:
@@ -54,6 +54,13 @@ def _server(home: Home) -> Iterator[Diagnosis]:
         yield Diagnosis("ok", "The keyring holds the key that signs change tokens.")
     integrity = client.get("/v1/log/verify")
     yield Diagnosis("ok" if integrity["intact"] else "FAULT", integrity["problem"] or "The log is intact.")
+
+
+def _store(home: Home) -> Iterator[Diagnosis]:
+    from tractatus_core.store.backups import damage_notice
+
+    if notice := damage_notice(home):
+        yield Diagnosis("FAULT", notice)
 
 
 def _agents(home: Home) -> Iterator[Diagnosis]:

@@ -1,0 +1,91 @@
+"""Undoing what Tractatus set up for one user. Each step says what it did, and none depends on an earlier one."""
+
+import os
+import shutil
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import keyring
+from filelock import FileLock, Timeout
+from keyring.errors import KeyringError, NoKeyringError
+
+from tractatus_core.authority.signing_key import KEYRING_SERVICE
+from tractatus_core.errors import TractatusError
+from tractatus_core.home import Home
+from tractatus_desktop.autostart import autostart_for
+from tractatus_localapi.agents import ADAPTERS
+from tractatus_localapi.client import Client
+from tractatus_localapi.connection import Connection
+from tractatus_localapi.relay import remove_relay
+
+KEYRING_ENTRIES = ("signing-key",)
+_STOP_SECONDS = 15
+
+
+def removal_steps(home: Home, program: Path, *, delete_data: bool) -> list[Callable[[], str | None]]:
+    """The hooks and the relay go first, or an agent at work would start the server again."""
+    return [
+        *(partial(_disconnect, Connection(adapter, home)) for adapter in ADAPTERS.values()),
+        partial(remove_relay, home),
+        partial(autostart_for(home, program).turn, on=False),
+        partial(_stop_server, home),
+        _clear_keyring,
+        partial(_delete_data if delete_data else _keep_data, home),
+    ]
+
+
+def _disconnect(connection: Connection) -> str:
+    return f"{connection.adapter.title} is now disconnected." if connection.disconnect() else ""
+
+
+def _stop_server(home: Home) -> str:
+    if not home.folder.exists():
+        return ""
+    if status := Client(home).status():
+        with suppress(ProcessLookupError):
+            os.kill(status["pid"], signal.SIGTERM)
+    _wait_until_stopped(home)
+    return "Tractatus has stopped." if status else ""
+
+
+def _wait_until_stopped(home: Home) -> None:
+    try:
+        with FileLock(home.lock, timeout=_STOP_SECONDS, mode=0o600):
+            pass
+    except Timeout:
+        raise TractatusError(f"A Tractatus still uses {home.folder}.", "End it, then try again.") from None
+
+
+def _clear_keyring() -> str:
+    try:
+        held = [entry for entry in KEYRING_ENTRIES if keyring.get_password(KEYRING_SERVICE, entry) is not None]
+        for entry in held:
+            keyring.delete_password(KEYRING_SERVICE, entry)
+    except NoKeyringError:
+        return ""
+    except KeyringError as error:
+        raise TractatusError(f"The keyring entries were not removed ({error}).", "Unlock it and try again.") from None
+    return "The keyring entries are removed." if held else ""
+
+
+def _keep_data(home: Home) -> str:
+    return f"Your data is kept in {home.folder}. `--delete-data` deletes it." if home.folder.exists() else ""
+
+
+def _delete_data(home: Home) -> str:
+    if not home.folder.exists():
+        return ""
+    _wait_until_stopped(home)
+    # TRACTATUS_HOME may name a folder that holds other things too.
+    ours = {*vars(home).values(), *home.folder.glob(f"{home.database.name}-*")}
+    strangers = sorted(path.name for path in home.folder.iterdir() if path not in ours)
+    if strangers and "TRACTATUS_HOME" in os.environ:
+        raise TractatusError(f"{home.folder} also holds {strangers[0]}, so it was not deleted.", "Delete it yourself.")
+    try:
+        shutil.rmtree(home.folder)
+    except OSError as error:
+        raise TractatusError(f"{home.folder} cannot be deleted: {error}.") from None
+    return f"{home.folder} is deleted."
