@@ -80,7 +80,7 @@ def _delete_data(home: Home) -> str:
         return ""
     _wait_until_stopped(home)
     # TRACTATUS_HOME may name a folder that holds other things too.
-    ours = {*vars(home).values(), *home.folder.glob(f"{home.database.name}-*")}
+    ours = {*vars(home).values(), *home.folder.glob("*.db-*")}
     strangers = sorted(path.name for path in home.folder.iterdir() if path not in ours)
     if strangers and "TRACTATUS_HOME" in os.environ:
         raise TractatusError(f"{home.folder} also holds {strangers[0]}, so it was not deleted.", "Delete it yourself.")

@@ -30,7 +30,7 @@ def test_it_is_refused_and_then_allowed(codex, installation, project):
 
     patched, ran, needs_person, _ = codex(
         {"tool": "apply_patch", "input": adding("wrong.js", "mongodb://localhost:27017")},
-        shell("echo mongodb://localhost:27017 > wrong.txt"),
+        shell("echo mongodb://localhost:27017 > wrong.py"),
         shell("touch pushed; git push"),
         {"tool": "apply_patch", "input": adding("db.js", "mongodb://localhost:27027")},
     )["tool_results"]
@@ -70,8 +70,8 @@ def test_doctor_agrees_with_codex_about_trust(codex, codex_program, installation
     (user_home / ".codex" / "config.toml").write_text(tomli_w.dumps({"hooks": {"state": state}}))
 
     assert "ok     Codex is connected." in installation.cli("doctor").stdout
-    codex(shell("echo mongodb://localhost:27017 > wrong.txt"), shell("touch fine"), trust_all=False)
-    assert [(project / name).exists() for name in ("wrong.txt", "fine")] == [False, True]
+    codex(shell("echo mongodb://localhost:27017 > wrong.py"), shell("touch fine"), trust_all=False)
+    assert [(project / name).exists() for name in ("wrong.py", "fine")] == [False, True]
 
 
 def hooks_known_to(executable, env, project):

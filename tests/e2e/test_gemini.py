@@ -28,12 +28,12 @@ def test_it_is_refused_and_then_allowed(gemini, installation, project):
 
     written, ran, corrected = gemini(
         write_port("wrong.js", 27017),
-        shell("echo mongodb://localhost:27017 > wrong.txt", dir_path="src"),
+        shell("echo mongodb://localhost:27017 > wrong.py", dir_path="src"),
         write_port("db.js", 27027),
     )["tool_results"]
 
     assert "Use MongoDB on port 27027." in written["content"]
-    assert "src/wrong.txt" in ran["content"]
+    assert "src/wrong.py" in ran["content"]
     assert not list(project.rglob("wrong.*"))
     assert not corrected["is_error"]
     assert (project / "db.js").read_text() == "mongodb://localhost:27027\n"

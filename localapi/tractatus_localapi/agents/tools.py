@@ -87,8 +87,6 @@ def nested(value: Any, *keys: str) -> Any:
 
 def text_of(content: Any) -> str:
     """A message's content is text, or a list of parts of which some hold text."""
-    if isinstance(content, list):
-        return "\n".join(
-            part["text"] for part in content if isinstance(part, dict) and isinstance(part.get("text"), str)
-        )
-    return content if isinstance(content, str) else ""
+    parts = content if isinstance(content, list) else [content]
+    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+    return "\n".join(text for text in texts if isinstance(text, str))

@@ -83,3 +83,8 @@ def test_transcripts_give_their_facts(name, agent, calls, failures, compactions,
     assert max(fact.tokens for fact in facts if isinstance(fact, Usage)) == most_tokens
     typed = [fact.text for fact in facts if isinstance(fact, Prompted) and fact.by_person]
     assert (PROMPT in typed) if name == agent else not typed
+
+
+@pytest.mark.parametrize("name", ["claude-code/PostToolUse", "codex/PostToolUse"])
+def test_an_mcp_tools_output_is_passed_on(name):
+    assert event_in(f"{name}.mcp__demo__echo").output == "echoed"

@@ -6,6 +6,9 @@ from tractatus_core import events
 from tractatus_localapi.agents import tools
 from tractatus_localapi.agents.tools import Json
 
+_ECHO_THEIR_INPUT = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_OUTPUT_PLACES = ("stdout", "stderr", "content", "result", "results", "output", "file.content", "task.output")
+
 
 class _Cell(BaseModel):
     notebook_path: str
@@ -40,3 +43,11 @@ def action_of(tool: str, arguments: Json) -> events.Action:
         case "TaskUpdate":
             return tools.todo_change(arguments.get("taskId"), arguments.get("subject"), arguments.get("status"))
     return tools.mcp_or_other(tool, arguments)
+
+
+def output_of(tool: str, response: object) -> str:
+    """The text that a call showed to the model."""
+    if tool in _ECHO_THEIR_INPUT:
+        return ""
+    parts = [response, *(tools.nested(response, *place.split(".")) for place in _OUTPUT_PLACES)]
+    return "\n".join(filter(None, map(tools.text_of, parts)))

@@ -6,12 +6,12 @@ from tractatus_core import events
 from tractatus_core.sessions.transcript import Fact
 from tractatus_core.verdicts import Outcome, Verdict
 from tractatus_localapi.agents.adapter import GATE_SECONDS, REPORT_SECONDS, Adapter, Release
-from tractatus_localapi.agents.claude_code.actions import action_of
+from tractatus_localapi.agents.claude_code.actions import action_of, output_of
 from tractatus_localapi.agents.claude_code.transcript import facts_in
 from tractatus_localapi.agents.payload import Hook, Moment, ToolHook
 from tractatus_localapi.agents.replies import common_reply
 from tractatus_localapi.agents.settings_file import layers, mistakes_in
-from tractatus_localapi.agents.tools import Json
+from tractatus_localapi.agents.tools import Json, nested
 from tractatus_localapi.relay import hook_command
 
 _SLASH_COMMAND_SHELL = "PreSkillShellCommand"
@@ -58,10 +58,9 @@ class ClaudeCode(Adapter):
         return action_of(call.tool_name, call.tool_input)
 
     def _result(self, call: ToolHook) -> tuple[bool | None, str]:
-        response = call.tool_response
-        if isinstance(response, dict):
-            response = f"{response.get('stdout') or ''}\n{response.get('stderr') or ''}"
-        return call.hook_event_name == "PostToolUse", call.error or (response if isinstance(response, str) else "")
+        is_still_running = nested(call.tool_response, "backgroundTaskId")
+        succeeded = None if is_still_running else call.hook_event_name == "PostToolUse"
+        return succeeded, call.error or output_of(call.tool_name, call.tool_response)
 
     def settings_file(self, user_home: Path) -> Path:
         return Path(os.environ.get("CLAUDE_CONFIG_DIR") or user_home / ".claude") / "settings.json"

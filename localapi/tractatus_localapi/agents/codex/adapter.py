@@ -71,7 +71,7 @@ class Codex(Adapter):
         return tools.mcp_or_other(call.tool_name, call.tool_input)
 
     def _result(self, call: ToolHook) -> tuple[bool | None, str]:
-        output = tools.text_of(call.tool_response)
+        output = tools.text_of(tools.nested(call.tool_response, "content") or call.tool_response)
         if call.tool_name == "apply_patch" and output.startswith("Exit code: "):
             return output.startswith("Exit code: 0\n"), output
         return None, output  # a command's exit code is not passed on

@@ -1,0 +1,50 @@
+import subprocess
+import sys
+
+from tests.support.projects import write_files
+
+THEIR_SETTINGS = '{"theme": "dark"}'
+
+
+def test_it_removes_everything_but_the_data(installation, user_home):
+    write_files(user_home, {".claude/settings.json": THEIR_SETTINGS})
+    for command in (("connect", "claude-code"), ("connect", "gemini"), ("autostart", "on")):
+        assert installation.cli(*command).returncode == 0
+    server = installation.start("serve")
+
+    assert installation.cli("uninstall").returncode == 0
+
+    assert server.wait(30) == 0
+    assert installation.settings_file.read_text() == THEIR_SETTINGS
+    assert "tractatus" not in (user_home / ".gemini" / "settings.json").read_text()
+    assert "does not start" in installation.cli("autostart").stdout
+    assert not installation.home.relay_link.is_symlink()
+    assert installation.home.database.exists()
+    assert installation.cli("uninstall", "--delete-data").returncode == 0
+    assert not installation.home.folder.exists()
+
+
+def test_it_empties_the_keyring(screen, installation):
+    def stored():
+        probe = "import keyring; print(keyring.get_password('tractatus', 'signing-key') is not None)"
+        return subprocess.check_output([sys.executable, "-c", probe], env=installation.env, text=True).strip()
+
+    installation.start("serve")
+    installation.cli("doctor")
+    before = stored()
+    installation.cli("uninstall")
+    assert (before, stored()) == ("True", "False")
+
+
+def test_a_broken_settings_file_and_a_shared_folder_are_named_and_kept(installation, user_home):
+    write_files(user_home, {".claude/settings.json": "{", "mixed/thesis.tex": "Years of work"})
+    installation.env["TRACTATUS_HOME"] = str(user_home / "mixed")
+    installation.cli("connect", "codex")
+
+    done = installation.cli("uninstall", "--delete-data")
+
+    assert done.returncode == 70
+    assert "not valid JSON" in done.stderr
+    assert "also holds thesis.tex" in done.stderr
+    assert "Codex is now disconnected" in done.stdout
+    assert (user_home / "mixed" / "thesis.tex").exists()
