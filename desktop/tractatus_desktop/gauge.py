@@ -48,6 +48,10 @@ class GaugeView(QWidget):
         side = round(self.fontMetrics().height() * lines)
         self.setFixedSize(QSize(side, side))
 
+    def show_reading(self, reading: Reading) -> None:
+        self._reading = reading
+        self.update()
+
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_gauge(painter, self.width(), self._reading)

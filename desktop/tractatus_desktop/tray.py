@@ -7,9 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from tractatus_core.pauses import EVERYTHING, Pause, Resume
+from tractatus_core.sessions.changes import HandOff
 from tractatus_desktop import overview
 from tractatus_desktop.bridge import Bridge
 from tractatus_desktop.gauge import Reading, gauge_icon
+from tractatus_desktop.pressure.handoff import HandoffWindow
+from tractatus_desktop.pressure.panel import PressureWindow
 from tractatus_desktop.widgets import menu_text
 
 _PAUSES = {"For 15 minutes": 15, "For an hour": 60, "Until I resume": None}
@@ -19,6 +22,7 @@ _MOST_QUESTIONS_LISTED = 8
 class Tray(QSystemTrayIcon):
     window_wanted = Signal()
     question_wanted = Signal(str)
+    deliberation_wanted = Signal()
     quit_wanted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
@@ -26,6 +30,9 @@ class Tray(QSystemTrayIcon):
         self._bridge = bridge
         self._core = bridge.core
         self.reading: Reading | None = None
+        self.panel = PressureWindow(bridge)
+        self.panel.window_wanted.connect(self.window_wanted)
+        self.handoff = HandoffWindow(bridge)
         self.menu = QMenu()
         self.menu.aboutToShow.connect(self._fill_menu)
         self.setContextMenu(self.menu)
@@ -41,9 +48,14 @@ class Tray(QSystemTrayIcon):
         if not self.menu.isVisible():  # some panels show the menu without announcing it
             self._fill_menu()
 
+    def hide(self) -> None:
+        self.panel.hide()
+        self.handoff.hide()
+        super().hide()
+
     def _clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.Trigger:
-            self.window_wanted.emit()
+            self.panel.toggle(self.geometry())
 
     def _fill_menu(self) -> None:
         menu, core = self.menu, self._core
@@ -60,9 +72,12 @@ class Tray(QSystemTrayIcon):
         for view in core.sessions.views():
             title = f"{menu_text(overview.session_place(view))}  —  {overview.pressure_text(view)}"
             submenu = menu.addMenu(gauge_icon(overview.session_reading(core, view)), title)
+            _add(submenu, "Write a handoff", partial(self._bridge.apply, HandOff(session_id=view.id)))
             self._add_pausing(submenu, "this session", view.id)
         menu.addSeparator()
+        _add(menu, "Show pressure", lambda: self.panel.open(self.geometry()))
         _add(menu, "Open Tractatus", self.window_wanted.emit)
+        _add(menu, "Deliberate…", self.deliberation_wanted.emit)
         self._add_pausing(menu, "everything", EVERYTHING)
         _add(menu, "Quit…", self.quit_wanted.emit)
 

@@ -52,9 +52,11 @@ class Told:
 
     quarter: int = 0
     level: Level = Level.NORMAL
+    of_critical: bool = False  # by a handoff
+    handoff_of: object = None  # the state of the session when the handoff was last considered
     of_danger: bool = False
     asking_at: Event | None = None  # the call at which the person is asked about DANGEROUS pressure
-    of_files: set[str] = field(default_factory=set)
+    of_files: dict[str, int] = field(default_factory=dict)  # how many observations it knows of, by path
 
 
 @dataclass(eq=False)
@@ -72,7 +74,7 @@ class Session:
     prompt: Prompt | None = None
     in_turn: bool = False  # between a prompt and the end of the agent's answer
     turn_start: int = 0  # the length of the history when the prompt came
-    rules: tuple[str, ...] = ()  # in force, each with its source
+    rules: tuple[str, ...] | None = None  # in force, each with its source; None until they are looked up
     sources: Sources = field(default_factory=Sources)
     told: Told = field(default_factory=Told)
     # The next three are keyed by a call's fingerprint.

@@ -111,7 +111,7 @@ class SessionTracker(Service):
             session.configure_at = now + AGENT_SETTINGS_SECONDS
             meter.configure(self._basics.home.user_home, session.worktree)
         meter.thresholds = self.tuning.of(session.worktree, session.project).pressure
-        meter.instructions = len(session.rules)
+        meter.instructions = len(session.rules or ())
         meter.catch_up()
         session.prompt_author_is_person()
         for name, subagent in list(session.subagents.items()):
@@ -148,7 +148,7 @@ class SessionTracker(Service):
             session.sources.add(event.output)
         with session.lock:
             session.in_flight.pop(event.fingerprint, None)
-            if step.ran or step.changed:
+            if not step.is_empty:
                 session.history.add(step)
                 step_id = f"{session.id}/{self._basics.clock.now().timestamp()}/{session.history.length}"
                 self._steps.save(step_id, step, project=context.project, group=session.id)
