@@ -59,7 +59,8 @@ def draw_icon(path: Path) -> None:
 
 def portable_archive() -> Path:
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        return member.replace(uid=0, gid=0, uname="root", gname="root")
+        member.uid, member.gid, member.uname, member.gname = 0, 0, "root", "root"
+        return member
 
     target = DIST / f"{STEM}-linux-{platform.machine()}.tar.gz"
     with tarfile.open(target, "w:gz", compresslevel=6) as archive:

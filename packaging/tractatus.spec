@@ -34,6 +34,8 @@ analysis = Analysis(
     ],
     excludes=[*UNUSED, *contents.unwanted_modules()],
 )
+# These hold the paths of the machine that builds.
+analysis.datas = [entry for entry in analysis.datas if Path(entry[0]).name not in ("direct_url.json", "RECORD")]
 
 system_libraries = []
 if sys.platform == "linux":
