@@ -14,6 +14,7 @@ from tractatus_desktop.cli import (
     data,
     demo,
     doctor,
+    install,
     log,
     questions,
     rules,
@@ -25,7 +26,21 @@ from tractatus_desktop.cli.common import ERROR_STATUS, complain, say
 USAGE_STATUS = 64  # the parser's own 2 would read as a pressure level, or as a hook's refusal
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
-for subject in (server, agents, rules, boundaries, check, questions, sessions, authority, log, data, doctor, demo):
+for subject in (
+    server,
+    agents,
+    rules,
+    boundaries,
+    check,
+    questions,
+    sessions,
+    authority,
+    log,
+    data,
+    doctor,
+    demo,
+    install,
+):
     app.add_typer(subject.commands)
 
 
