@@ -1,0 +1,107 @@
+"""The options for a conflict, by combination: both values, each alone, and a compromise."""
+
+from collections.abc import Iterator, Sequence
+
+from tractatus_core.deliberation.library import Conflict
+from tractatus_core.deliberation.option import ALLOW, BACK_UP, FOR_NOW, KEEP, Leaning, Option
+from tractatus_core.text import one_line
+from tractatus_core.verdicts import Choice
+
+MOST_WAYS = 3
+TASK = "getting the task done"
+_AS_PROPOSED = "doing it this way"
+_UNNAMED = "keeping to what was agreed"
+
+
+def protected_by(conflict: Conflict) -> str:
+    """The value on the commitment's side. A rule does not state one; the library knows it by the kind of rule."""
+    if conflict.lead.values and not conflict.lead.persistence:
+        return conflict.lead.values[0]
+    return next((pattern.protects for pattern in conflict.patterns()), _UNNAMED)
+
+
+def options_for_call(conflict: Conflict, exception_days: int) -> list[Option]:
+    """Accommodations come first, the closest fit leading; they are shuffled before anyone sees them."""
+    value, overrides = protected_by(conflict), bool(conflict.forbidding)
+    is_rule = bool(conflict.lead.persistence) or conflict.lead.service == "validator"
+    keep = Option(
+        id=KEEP,
+        label="Keep the rule" if overrides and is_rule else "Refuse",
+        leaning=Leaning.COMMITMENT,
+        honours=(value,),
+        gives_up=(_AS_PROPOSED,),
+    )
+    allow = Option(
+        id=ALLOW,
+        label="Override" if overrides else "Allow",
+        leaning=Leaning.TASK,
+        honours=(TASK,),
+        gives_up=(value,),
+        allows=True,
+        overrides=overrides,
+    )
+    if conflict.lead.choices:
+        return [*options_from(conflict.lead.choices, overrides=overrides), keep, allow]
+    return [*_backup(conflict, value), *ways_through(conflict), *_for_now(conflict, value, exception_days), keep, allow]
+
+
+def options_from(choices: Sequence[Choice], *, overrides: bool = False) -> list[Option]:
+    return [
+        Option(
+            id=f"choice-{number}",
+            label=choice.label,
+            instruction=choice.instruction,
+            allows=choice.allows,
+            overrides=overrides and choice.allows,
+            change=dict(choice.change) if choice.change else None,
+        )
+        for number, choice in enumerate(choices, 1)
+    ]
+
+
+def ways_through(conflict: Conflict) -> list[Option]:
+    value = protected_by(conflict)
+    found: dict[str, Option] = {}
+    for pattern in conflict.patterns():
+        if len(found) >= MOST_WAYS - 1:  # a looser pattern would only pad the list
+            break
+        for name, way in pattern.ways.items():
+            honours = (value, TASK) if way.leaning is Leaning.BOTH else (TASK, f"{value} in part")
+            if option := way.option(name, conflict.facts, honours):
+                found.setdefault(name, option)
+    ways = list(found.values())[:MOST_WAYS]
+    if (instead := conflict.lead.instead) and len(ways) < MOST_WAYS - 1:
+        label = one_line(instead, 140).rstrip(".")
+        honours, costs = (value, TASK), ("the agent's first attempt",)
+        own = Option(id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, gives_up=costs)
+        ways.insert(0, own)
+    return ways
+
+
+def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
+    if paths := {path for finding in conflict.findings for path in finding.at_risk}:
+        yield Option(
+            id=BACK_UP,
+            label=f"Back up first ({len(paths)} {'path' if len(paths) == 1 else 'paths'}), then go ahead",
+            leaning=Leaning.BOTH,
+            honours=(value, TASK),
+            gives_up=("disk space for the copy",),
+            allows=True,
+            # A backup answers the loss, but no other objection to the call.
+            overrides=any(each.rule_id in conflict.forbidding and not each.at_risk for each in conflict.findings),
+        )
+
+
+def _for_now(conflict: Conflict, value: str, days: int) -> Iterator[Option]:
+    """Only against a rule: what crosses a boundary is rarely something that a follow-up could undo."""
+    if all(finding.service == "validator" for finding in conflict.findings):
+        period = "a day" if days == 1 else f"{days} days"
+        yield Option(
+            id=FOR_NOW,
+            label=f"{'Override' if conflict.forbidding else 'Allow'} for now: {period}, then a follow-up",
+            leaning=Leaning.COMPROMISE,
+            honours=(TASK, f"{value} later"),
+            gives_up=(f"{value} until then",),
+            allows=True,
+            overrides=bool(conflict.forbidding),
+        )
