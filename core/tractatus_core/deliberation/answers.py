@@ -138,9 +138,12 @@ def _late_message(question: Question, resolution: Resolution, *, in_time: bool) 
     option = resolution.option
     if question.subject is Subject.CALL and not in_time:
         answer = "They approve: you may send exactly that call once more." if option.allows else word_to_agent(option)
-        return f"Tractatus: a person has now looked at your earlier call, which {question.findings[0].evidence}. {answer}"
+        return (
+            f"Tractatus: a person has now looked at your earlier call, which {question.findings[0].evidence}. {answer}"
+        )
     if question.subject is Subject.TOPIC and (question.session_id or option.instruction):
-        return f"Tractatus: the person deliberated on “{question.headline}” and chose: {option.instruction or option.label}"
+        choice = option.instruction or option.label
+        return f"Tractatus: the person deliberated on “{question.headline}” and chose: {choice}"
     if question.subject is Subject.NOTICE and option.instruction:
         return f"Tractatus, from the person: {option.instruction}"
     return ""

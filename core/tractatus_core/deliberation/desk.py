@@ -164,6 +164,11 @@ class Desk:
                 stays = len(question.deliberation.log) > 1 or not self.attended
                 self._settle(question, State.MISSED if stays and _is_stored(question) else State.WITHDRAWN)
 
+    def withdraw_calls_of(self, session_id: str) -> None:
+        for question in self.waiting():
+            if question.session_id == session_id and self.seconds_left(question.id) is not None:
+                self.withdraw(question.id)
+
     def tick(self) -> None:
         now = self._basics.clock.ticks()
         with self.lock:

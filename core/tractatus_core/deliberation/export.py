@@ -94,7 +94,9 @@ def _lines(question: Question, resolution: Resolution) -> Iterator[str]:
     yield from _section("Shared values", [_plain(value) for value in deliberation.shared])
     yield from _section("In tension", [_plain(f"{one} and {other}") for one, other in deliberation.tensions])
     tally = {each.id: f" Votes: {deliberation.tally[each.id]}." for each in deliberation.options if deliberation.votes}
-    yield from _section("Options, as shown", [_plain(str(each)) + tally.get(each.id, "") for each in deliberation.options])
+    yield from _section(
+        "Options, as shown", [_plain(str(each)) + tally.get(each.id, "") for each in deliberation.options]
+    )
     for title, agrees in (("Assent", True), ("Dissent", False)):
         votes = [vote for vote in deliberation.votes if (vote.option == option.id) is agrees]
         said = [(vote.voter, deliberation.option(vote.option).label, vote.reason) for vote in votes]

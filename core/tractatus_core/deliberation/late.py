@@ -71,7 +71,9 @@ class LateAnswers:
                 answer
                 for answer in self._held.values()
                 if answer.message
-                and (answer.session_id == context.session.id if answer.session_id else answer.project == context.project)
+                and (
+                    answer.session_id == context.session.id if answer.session_id else answer.project == context.project
+                )
             ]
             for answer in due:
                 self._keep(answer.model_copy(update={"message": ""}))

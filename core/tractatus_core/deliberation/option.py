@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, computed_field
 
 # The ids of the options that do not come from the library.
 KEEP, ALLOW, FOR_NOW, BACK_UP, OWN, MINORITY = "keep", "allow", "for-now", "back-up", "own", "minority"
@@ -50,6 +50,7 @@ class Option(BaseModel):
     accepts: Accepts | None = None
     change: dict[str, Any] | None = None  # to apply, as `AnyChange` reads it
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def trade_off(self) -> str:
         parts = (("Honours", self.honours), ("Gives up", self.gives_up))

@@ -73,7 +73,9 @@ def ways_through(conflict: Conflict) -> list[Option]:
     if (instead := conflict.lead.instead) and len(ways) < MOST_WAYS - 1:
         label = one_line(instead, 140).rstrip(".")
         honours, costs = (value, TASK), ("the agent's first attempt",)
-        own = Option(id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, gives_up=costs)
+        own = Option(
+            id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, gives_up=costs
+        )
         ways.insert(0, own)
     return ways
 

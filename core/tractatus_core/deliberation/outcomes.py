@@ -44,7 +44,7 @@ class Outcomes:
         """Newest first."""
         closed = self._desk.closed_questions(rule_id)
         timed = [(each.resolution.at, each) for each in closed if each.resolution and project in (None, each.project)]
-        return [question for _, question in reversed(sorted(timed, key=lambda pair: pair[0]))]
+        return [question for _, question in sorted(timed, key=lambda pair: pair[0])][::-1]
 
     def past(self, project: str | None = None, rule_id: str | None = None) -> list[PastOutcome]:
         return [_brief(each, each.resolution) for each in self.decided(project, rule_id) if each.resolution]

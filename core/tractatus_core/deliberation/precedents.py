@@ -71,7 +71,9 @@ def matter_of(context: Context, finding: Finding) -> str:
     """
     effects, words = context.effects, set(re2.findall(r"[\w.+-]+", finding.evidence))
     named = [run for run in effects.runs if run.program in words and set(run.words[:1]) <= words]
-    runs = sorted({(run.cwd, run.program, run.args, run.stdin or "", *run.env.items()) for run in named or effects.runs})
+    runs = sorted(
+        {(run.cwd, run.program, run.args, run.stdin or "", *run.env.items()) for run in named or effects.runs}
+    )
     paths = [] if named else sorted(change.path for change in effects.changes)
     unclear = not (runs or paths) or ascii(UNKNOWN)[1:-1] in ascii(runs)
     exact = context.event.fingerprint if unclear and isinstance(context.event, ToolEvent) else ""

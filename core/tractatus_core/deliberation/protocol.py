@@ -71,6 +71,11 @@ class StatePosition(_Value):
     votes: bool = False
 
 
+class Share(_Value):
+    move: Literal["share"] = "share"
+    text: Words
+
+
 class Propose(_Value):
     move: Literal["propose"] = "propose"
     text: Words
@@ -98,7 +103,9 @@ class SignOff(_Value):
     observer: Name
 
 
-Move = Annotated[GoTo | StatePosition | Propose | Choose | FlagBias | Vote | SignOff, Field(discriminator="move")]
+Move = Annotated[
+    GoTo | StatePosition | Share | Propose | Choose | FlagBias | Vote | SignOff, Field(discriminator="move")
+]
 
 
 class Deliberation(_Value):
@@ -153,6 +160,8 @@ def advance(now: Deliberation, move: Move, at: datetime, dice: random.Random) ->
             after = now.but(round=move.round, four_rounds=now.four_rounds or move.round is not Round.SUMMARY)
         case StatePosition():
             after = _with_position(now, move, dice).logging(at, "position entered", f"{move.speaker}: {move.text}")
+        case Share():
+            after = now.but(shared=(*now.shared, move.text)).logging(at, "shared value entered", move.text)
         case Propose():
             after = _with_own_option(now, move.text).logging(at, "option written", move.text)
         case Choose():
@@ -160,6 +169,8 @@ def advance(now: Deliberation, move: Move, at: datetime, dice: random.Random) ->
             after = now.but(chosen=move.option, round=Round.OUTCOME, observer="").logging(at, "option chosen", label)
         case FlagBias():
             after = _reframed(now, dice).logging(at, "framing flagged as biased", *filter(None, [move.note]))
+        case Vote(option=""):
+            raise BadInput(f"Say which option {move.voter} votes for.")
         case Vote():
             line = f"{move.voter} for “{now.option(move.option).label}”: {move.reason}"
             after = _with_vote(now, move).logging(at, "vote entered", line)

@@ -77,6 +77,9 @@ class Referrals(Service):
         event = context.event
         if isinstance(event, SessionStarted) and (problem := self.config.problem(context.root)):
             yield Remark(to_person=problem)
+        # Gemini CLI leaves a cancelled call's hook open, and takes no prompt while one really waits.
+        if isinstance(event, SessionEnded) or (isinstance(event, PromptSubmitted) and event.caller.agent == "gemini"):
+            self.desk.withdraw_calls_of(context.session.id)
         if isinstance(event, PromptSubmitted):
             yield from self._hear(context, event.text)
         if isinstance(event, SessionStarted | PromptSubmitted | ToolRequested):
@@ -150,7 +153,9 @@ class Referrals(Service):
         if stopped and isinstance(event := stopped[0].event, ToolRequested):
             question = self.desk.post(self._composer.about_call(stopped[0], event, stopped[1], wish, True))
         elif triggers.says(prompt, "deliberating"):
-            question = self.requests.deliberate(Submission(text=one_line(prompt, 2_000)), context.cwd, context.session.id)
+            question = self.requests.deliberate(
+                Submission(text=one_line(prompt, 2_000)), context.cwd, context.session.id
+            )
         else:
             return
         yield Remark(
@@ -206,7 +211,9 @@ class Referrals(Service):
             to_person=_joined(verdict.to_person, news if backup_id else ""),
         )
 
-    def _ask(self, context: Context, event: ToolRequested, verdict: Verdict, stopping: list[Finding]) -> Verdict | Referral:
+    def _ask(
+        self, context: Context, event: ToolRequested, verdict: Verdict, stopping: list[Finding]
+    ) -> Verdict | Referral:
         if event.fingerprint in context.session.declined:
             return _refused(verdict, _SAID_NO)
         if not self.desk.attended and event.caller.can_ask:

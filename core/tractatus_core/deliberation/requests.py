@@ -49,7 +49,12 @@ class Decision(BaseModel):
         if not (resolution := question.resolution):
             return cls(id=question.id, status="pending" if question.is_open else "refused")
         option = resolution.option
-        return cls(id=question.id, status="approved" if option.allows else "refused", choice=option.label, reason=resolution.reason)
+        return cls(
+            id=question.id,
+            status="approved" if option.allows else "refused",
+            choice=option.label,
+            reason=resolution.reason,
+        )
 
 
 class Requests:
@@ -95,7 +100,7 @@ class Requests:
         """Start a deliberation by hand. The rules in force in the folder that touch on it take part."""
         repository = Repository.containing(folder) if folder else None
         worktree, project = (repository.worktree, repository.project) if repository else (folder, folder)
-        rules = self._rules.in_force(worktree, project) if folder else []
+        rules = self._rules.in_force(folder) if folder else []
         findings = tuple(
             Finding(
                 "validator",
@@ -118,8 +123,12 @@ class Requests:
             conflict = Conflict(findings, submission.text, {}, frozenset())
             deliberation = frame(conflict, submission.text, rules)
             ways, value = ways_through(conflict), protected_by(conflict)
-        keep = Option(id=KEEP, label="Leave it", leaning=Leaning.COMMITMENT, honours=(value,), gives_up=("this change",))
-        allow = Option(id=ALLOW, label="Go ahead", leaning=Leaning.TASK, honours=(TASK,), gives_up=(value,), allows=True)
+        keep = Option(
+            id=KEEP, label="Leave it", leaning=Leaning.COMMITMENT, honours=(value,), gives_up=("this change",)
+        )
+        allow = Option(
+            id=ALLOW, label="Go ahead", leaning=Leaning.TASK, honours=(TASK,), gives_up=(value,), allows=True
+        )
         question = Question(
             subject=Subject.TOPIC,
             trigger=Trigger.ASKED,

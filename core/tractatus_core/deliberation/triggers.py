@@ -51,14 +51,14 @@ def adjusted(finding: Finding, thresholds: Thresholds, wish: Trigger | None) -> 
 def classify(
     findings: Sequence[Finding], thresholds: Thresholds, wish: Trigger | None, *, nth: int, has_precedent: bool
 ) -> tuple[Trigger, bool]:
-    """The trigger, and whether it gets four rounds. `nth` is its place among the session's conflicts; 0 for a repeat."""
+    """The trigger, and whether it gets four rounds. `nth` counts the session's conflicts; 0 is a repeat."""
     lead, limits, eligible = findings[0], thresholds.auto_trigger_thresholds, thresholds.fast_path_eligible
     if wish in (Trigger.ASKED, Trigger.REVIEW_ASKED):
         return wish, True
     if nth >= limits.accumulated_conflicts_count:
         return Trigger.ACCUMULATED, True
     if lead.service == "validator":
-        trigger = wish or Trigger.RULE
+        trigger: Trigger = wish or Trigger.RULE
         if lead.persistence != "HIGH":
             weighty = not eligible.low_persistence_conflicts
         else:
