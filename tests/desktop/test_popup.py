@@ -34,7 +34,7 @@ def test_questions_queue_and_closing_refuses_only_the_one_shown(qtbot, agent, po
     qtbot.waitUntil(lambda: "1 more waiting" in popup.footer.text())
     popup.close()
     assert state_of(qtbot, first) is State.DECLINED
-    qtbot.waitUntil(lambda: popup.isVisible() and popup.question == second.question)
+    qtbot.waitUntil(lambda: popup.isVisible() and popup.question.id == second.question.id)
     qtbot.waitUntil(popup.page.approve.isEnabled)
     qtbot.keyClick(popup, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     assert state_of(qtbot, second) is State.APPROVED

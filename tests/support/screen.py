@@ -60,7 +60,7 @@ class Screen:
                 return True
             width, height = self.size_of(window)
             x = width * (1 if side == "left" else 7) // 8
-            self.xdotool("mousemove", "--window", window, x, max(height - 48, 0), "click", 1, "sleep", 0.3)
+            self.xdotool("mousemove", "--window", window, x, max(height - 50, 0), "click", 1, "sleep", 0.3)
             return False
 
         wait_for(answered)

@@ -44,7 +44,13 @@ def as_json(question: Question) -> dict[str, Any]:
         "shared_values": deliberation.shared,
         "values_in_tension": deliberation.tensions,
         "options": [
-            {"id": each.id, "label": each.label, "honors": each.honours, "sacrifices": each.gives_up}
+            {
+                "id": each.id,
+                "label": each.label,
+                "honors": each.honours,
+                "sacrifices": each.gives_up,
+                "costs": each.costs,
+            }
             for each in deliberation.options
         ],
         "decision": option.label,

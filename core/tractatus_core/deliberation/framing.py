@@ -25,7 +25,7 @@ def frame(conflict: Conflict, prompt: str, rules: Sequence[Rule]) -> Deliberatio
         positions.append(Position(speaker="Practical concerns", text=pattern.concern, quoted=False))
 
     shared = ["The work should get done, and you decide how."]
-    tensions = [(TASK, value)]
+    tensions = [("getting on with the task", value)]
     if lead.persistence:
         shared.append(f"The rule and the {'request' if lead.requested else 'task'} both come from you.")
         if lead.requested:
@@ -34,7 +34,7 @@ def frame(conflict: Conflict, prompt: str, rules: Sequence[Rule]) -> Deliberatio
         shared.append("Nobody wants to lose work that is still needed.")
     elif not lead.requested:
         shared.append(f"Nothing in the task itself asks to give up {value}.")
-    tensions += [(TASK, other) for other in lead.values[1:3] if not lead.persistence]
+    tensions += [("doing it this way", other) for other in lead.values[1:3] if not lead.persistence]
     return Deliberation(positions=_distinct(positions), shared=tuple(shared), tensions=tuple(tensions))
 
 

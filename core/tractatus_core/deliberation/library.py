@@ -19,7 +19,7 @@ _LONGEST_FACT = 60
 _LONGEST_TEXT_SEARCHED = 20_000
 
 Facts = dict[str, str]
-FACTS = ("file", "name", "stem", "branch", "command", "program", "host", "named")
+FACTS = ("file", "name", "stem", "command", "named")
 
 
 class _Strict(BaseModel):
@@ -44,7 +44,7 @@ class Way(_Strict):
             instruction=self.instruction.format_map(facts),
             leaning=self.leaning,
             honours=honours,
-            gives_up=(self.costs,),
+            costs=self.costs,
             accepts=self.accepts,
         )
 
@@ -113,10 +113,7 @@ def facts_of(context: Context, finding: Finding) -> Facts:
         "file": file,
         "name": os.path.basename(file),
         "stem": os.path.basename(file).partition(".")[0],
-        "branch": context.branch,
         "command": str(run or ""),
-        "program": run.program if run else "",
-        "host": next(iter(effects.hosts), ""),
         "named": quoted.group(1) if quoted else "",
     }
     return {name: one_line(value, _LONGEST_FACT) for name, value in facts.items()}

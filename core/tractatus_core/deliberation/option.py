@@ -44,6 +44,7 @@ class Option(BaseModel):
     leaning: Leaning = Leaning.COMPROMISE
     honours: tuple[str, ...] = ()
     gives_up: tuple[str, ...] = ()
+    costs: str = ""  # in effort, where no value is given up
     instruction: str = ""  # for the agent
     allows: bool = False  # the call goes ahead
     overrides: bool = False  # against a commitment, so it needs a reason
@@ -53,7 +54,7 @@ class Option(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def trade_off(self) -> str:
-        parts = (("Honours", self.honours), ("Gives up", self.gives_up))
+        parts = (("Honours", self.honours), ("Gives up", self.gives_up), ("Costs", self.costs and (self.costs,)))
         return " ".join(f"{verb} {', '.join(values)}." for verb, values in parts if values)
 
     def __str__(self) -> str:

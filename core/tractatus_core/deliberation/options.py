@@ -8,7 +8,8 @@ from tractatus_core.text import one_line
 from tractatus_core.verdicts import Choice
 
 MOST_WAYS = 3
-TASK = "getting the task done"
+TASK = "the task"
+_PARTLY = "part of the task"
 _AS_PROPOSED = "doing it this way"
 _UNNAMED = "keeping to what was agreed"
 
@@ -66,18 +67,17 @@ def ways_through(conflict: Conflict) -> list[Option]:
         if len(found) >= MOST_WAYS - 1:  # a looser pattern would only pad the list
             break
         for name, way in pattern.ways.items():
-            honours = (value, TASK) if way.leaning is Leaning.BOTH else (TASK, f"{value} in part")
-            if option := way.option(name, conflict.facts, honours):
+            if option := way.option(name, conflict.facts, (value, TASK if way.leaning is Leaning.BOTH else _PARTLY)):
                 found.setdefault(name, option)
-    ways = list(found.values())[:MOST_WAYS]
-    if (instead := conflict.lead.instead) and len(ways) < MOST_WAYS - 1:
+    ways = list(found.values())
+    instead = conflict.lead.instead
+    names_a_substitute = conflict.lead.service == "validator" and instead.startswith(("Use ", "Name it "))
+    if instead and (names_a_substitute or len(ways) < MOST_WAYS - 1):
         label = one_line(instead, 140).rstrip(".")
-        honours, costs = (value, TASK), ("the agent's first attempt",)
-        own = Option(
-            id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, gives_up=costs
-        )
+        honours, costs = (value, TASK), "a second attempt"
+        own = Option(id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, costs=costs)
         ways.insert(0, own)
-    return ways
+    return ways[:MOST_WAYS]
 
 
 def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
@@ -87,7 +87,7 @@ def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
             label=f"Back up first ({len(paths)} {'path' if len(paths) == 1 else 'paths'}), then go ahead",
             leaning=Leaning.BOTH,
             honours=(value, TASK),
-            gives_up=("disk space for the copy",),
+            costs="disk space for the copy",
             allows=True,
             # A backup answers the loss, but no other objection to the call.
             overrides=any(each.rule_id in conflict.forbidding and not each.at_risk for each in conflict.findings),

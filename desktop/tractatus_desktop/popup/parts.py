@@ -1,6 +1,7 @@
 """The pieces that the pop-up's pages are made of."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
@@ -169,7 +170,7 @@ class Picker(QWidget):
             self.buttons[value] = radio = QRadioButton(text)
             radio.setFont(label.font())
             radio.setChecked(value == self.value)
-            radio.toggled.connect(lambda on, value=value: on and self._pick(value))
+            radio.toggled.connect(partial(self._pick, value))
             group.addButton(radio)
             layout.addWidget(radio)
         layout.addStretch()
@@ -178,6 +179,7 @@ class Picker(QWidget):
     def value(self) -> str:
         return self._drafts.get(self._key, self._first)
 
-    def _pick(self, value: str) -> None:
-        self._drafts[self._key] = value
-        self._picked()
+    def _pick(self, value: str, is_on: bool) -> None:
+        if is_on:
+            self._drafts[self._key] = value
+            self._picked()

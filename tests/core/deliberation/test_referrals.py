@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.agent import Agent
 from tractatus_core.deliberation.changes import Answer
-from tractatus_core.deliberation.desk import LONGEST_WAIT_SECONDS, Desk
+from tractatus_core.deliberation.desk import LONGEST_WAIT_SECONDS
 from tractatus_core.deliberation.question import Question, State
 from tractatus_core.deliberation.referrals import Referral
 from tractatus_core.errors import NotFound
@@ -89,7 +89,7 @@ def test_a_reader_gets_more_time_up_to_the_limit_of_the_hook(agent, core, desk, 
 
 @given(st.lists(st.sampled_from([State.APPROVED, State.DECLINED, State.WITHDRAWN, State.MISSED]), min_size=1))
 def test_whatever_happens_first_settles_a_question(core, clock, happenings):
-    desk = Desk(core.basics)
+    desk = core.referrals.desk
     question = Question(asked_at=clock.now(), detail="anything")
     settled = desk.ask(question)
     for happening in happenings:
@@ -100,5 +100,5 @@ def test_whatever_happens_first_settles_a_question(core, clock, happenings):
             desk.withdraw(question.id)
         else:
             with suppress(NotFound):
-                desk.answer(question.id, approve=happening is State.APPROVED)
+                core.referrals.answer(question.id, approve=happening is State.APPROVED)
     assert (settled.result().state, desk.waiting()) == (happenings[0], [])
