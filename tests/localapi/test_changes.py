@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.support.approvers import Person
 from tests.support.installation import wait_for
 
 PAUSE = {"change": {"kind": "pause", "minutes": 5}}
@@ -30,3 +31,22 @@ def test_an_approved_change_is_applied_and_logged(api, server):
 
 def test_a_declined_change_gets_no_token(api, server):
     assert request_token(api, server, approve=False).status_code == 403
+
+
+def test_with_a_desktop_the_first_enrolment_needs_a_click(api, server):
+    enrol = {"change": {"kind": "enrol", "name": "dev", "method": "passphrase", "secret": "long enough to pass"}}
+    with ThreadPoolExecutor() as pool:
+        request = pool.submit(api.post, "/v1/tokens", json=enrol)
+        (question,) = wait_for(server.core.referrals.desk.waiting)
+        server.core.referrals.desk.withdraw(question.id)
+        assert (question.detail, request.result().status_code) == ("Enrol dev as an approver, with a passphrase", 403)
+
+
+def test_once_enrolled_a_proof_gets_a_token_and_no_pop_up_stands_in_for_it(api, server):
+    person = Person(server.core, "dev", "passphrase")
+    assert api.post("/v1/tokens", json=PAUSE).status_code == 403
+    malformed = api.post("/v1/tokens", json={**PAUSE, "proofs": [{"secret": person.secret * 50}]})
+    assert malformed.status_code == 422
+    assert person.secret not in malformed.text
+    token = api.post("/v1/tokens", json={**PAUSE, "proofs": [{"secret": person.secret}]}).json()["token"]
+    assert api.post("/v1/changes", json=PAUSE, headers={"X-Change-Token": token}).status_code == 200

@@ -16,29 +16,11 @@ STORED_FROM = 0.6
 LONGEST_INSTRUCTION = 500
 
 _SCOPES: tuple[TemporalScope, ...] = ("SESSION", "PHASE", "PERMANENT", "PROJECT")
-_LENT = {
-    "announcing",
-    "enduring",
-    "confirming",
-    "stressed",
-    "spanning",
-    *_SCOPES,
-}  # these reach into the next sentence and the one before
-_WHOLE_SENTENCE = {
-    *_LENT,
-    "reminding",
-    "trigger",
-    "occasion",
-    "trailing",
-    "TASK",
-    "product",
-    "past",
-    "general",
-    "contrast",
-    "named",
-    "reserving",
-    "building",
-}
+# Signs that reach from a heading, or from a neighbouring sentence that says nothing else.
+_LENT = {"announcing", "enduring", "confirming", "stressed", "spanning", "lasting", *_SCOPES}
+# Signs that count from any clause of the sentence.
+_WHOLE_SENTENCE = _LENT | {"reminding", "trigger", "occasion", "trailing", "general", "contrast", "named", "reserving"}
+_WHOLE_SENTENCE |= {"TASK", "product", "past", "building"}
 _DECLARING = {"announcing", "enduring", "confirming", "spanning"}
 _RAMBLING_LENGTH = 220
 _BRIEF_SENTENCES = 3
@@ -62,7 +44,7 @@ def standing_instructions(prompt: str, least_explicitness: float = STORED_FROM) 
 class Reading:
     def __init__(self, sentences: list[Sentence]) -> None:
         self.sentences = sentences
-        self.sayings = [list(sayings(sentence)) for sentence in sentences]
+        self.sayings = [list(sayings(one)) if len(one.text) <= LONGEST_INSTRUCTION else [] for one in sentences]
         moods = {saying.mood for said in self.sayings for saying in said}
         asking = any(sentence.asks and not said for sentence, said in zip(sentences, self.sayings, strict=True))
         whole = {
@@ -77,7 +59,7 @@ class Reading:
 
     def standing(self, index: int) -> Standing | None:
         weighed = [(_weight(saying, self.signs(index, saying)), saying) for saying in self.sayings[index]]
-        if not weighed or len(self.sentences[index].text) > LONGEST_INSTRUCTION:
+        if not weighed:
             return None
         explicitness, strongest = max(weighed, key=lambda pair: pair[0])
         first = next(saying for weight, saying in weighed if weight >= min(explicitness, STORED_FROM))

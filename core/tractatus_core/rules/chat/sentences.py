@@ -55,7 +55,7 @@ class Clause:
 
     @cached_property
     def head(self) -> int:
-        """Where the clause proper starts, after "oh and from now on". "Remember to" is no preamble, as "remember" is."""
+        """Where the clause proper starts: after "oh and from now on" or "remember", but at "remember to"."""
         position = 0
         while (end := self.end_of(position, *_PREAMBLE)) and end >= (self.end_of(position, "request", "idiom") or 0):
             position = end

@@ -1,0 +1,1 @@
+"""Collecting approvers' proofs in the app."""
