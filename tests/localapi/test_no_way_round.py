@@ -11,6 +11,7 @@ from tests.support.approvers import Person
 from tractatus_core.all_changes import KINDS, AnyChange
 from tractatus_core.authority import tokens
 from tractatus_core.authority.change import Scope
+from tractatus_core.pauses import Pause
 from tractatus_localapi.gatekeeper import OPEN_PATHS
 
 # What the access token may write: what agents report, and questions put to a person.
@@ -107,10 +108,10 @@ def test_every_route_needs_the_access_token(api, schema, unchanged):
 
 def test_no_route_changes_anything_with_a_bad_change_token(api, server, schema, unchanged, monkeypatch):
     requests = list(schema.requests())
-    change = TypeAdapter(AnyChange).validate_python(schema.changes()[0])
+    change = Pause()
     for token in bad_tokens(server, api, change, monkeypatch):
         for request in requests:
-            body = {"change": schema.changes()[0]} if "change" in (request["json"] or {}) else request["json"]
+            body = {"change": change.model_dump()} if "change" in (request["json"] or {}) else request["json"]
             reply = api.request(**{**request, "json": body}, headers={"X-Change-Token": token})
             assert reply.status_code != 500, request
             assert request["url"] != "/v1/tokens" or request["method"] != "post" or reply.status_code == 403

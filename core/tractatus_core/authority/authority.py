@@ -60,7 +60,7 @@ class Authority:
         try:
             for approver in self.roster.approvers:
                 if approver.method == "totp":
-                    read_secret(approver.keyring_entry)
+                    read_secret(approver.salt)
         except KeyringTrouble as error:
             return error.problem
         return self.tokens.key.problem
@@ -99,7 +99,7 @@ class Authority:
 
 def _totp_secret(approver: Approver) -> str:
     try:
-        return read_secret(approver.keyring_entry)
+        return read_secret(approver.salt)
     except KeyringTrouble as error:
         needs = (
             "That needs one of your recovery codes." if error.trouble is Trouble.EMPTY else "Or use a recovery code."

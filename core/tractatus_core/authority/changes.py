@@ -48,7 +48,7 @@ class Enrol(Change):
         roster, approver = core.authority.roster, self._approver(core)
         if self.method == "totp":
             try:
-                keep_secret(approver.keyring_entry, self.secret.get_secret_value())
+                keep_secret(approver.salt, self.secret.get_secret_value())
             except KeyringTrouble as error:
                 raise KeyringTrouble(error.trouble, "Or enrol with a passphrase, which needs none.") from None
         before = roster.get(self.name)
@@ -115,7 +115,7 @@ def _replace(core: "Core", roster: Roster, gone: Approver | None) -> None:
     core.authority.keep(roster)
     core.authority.tokens.revoke_all()  # they may rest on a proof that no longer counts
     if gone and gone.method == "totp":
-        discard_secret(gone.keyring_entry)
+        discard_secret(gone.salt)
 
 
 def _is_totp_secret(secret: str) -> bool:

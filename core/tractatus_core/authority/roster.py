@@ -21,16 +21,12 @@ class Approver(BaseModel):
 
     name: str
     method: Method
-    salt: str  # new at each enrolment; it also names the keyring's entry
+    salt: str  # new at each enrolment; it also names their secret in the keyring
     passphrase_hash: str = ""
     last_step: int = 0  # of the last code accepted
     recovery_hashes: tuple[str, ...] = ()
     wrong_guesses: int = 0
     barred_until: datetime | None = None
-
-    @property
-    def keyring_entry(self) -> str:
-        return f"totp-{self.salt}"
 
     def public(self) -> dict[str, Any]:
         return {"name": self.name, "method": self.method, "recovery_codes_left": len(self.recovery_hashes)}

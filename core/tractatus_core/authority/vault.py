@@ -1,18 +1,18 @@
 """The system's keyring. Hooks never come here, so they work whatever state it is in."""
 
+import json
 import secrets
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from enum import Enum
-from types import ModuleType
 from typing import Any
 
 from tractatus_core.errors import Conflict
 
 KEYRING_SERVICE = "tractatus"
 _SIGNING_KEY = "signing-key"
+_AUTHENTICATORS = "authenticators"  # one entry for all, since a keyring cannot be listed
 _WAIT_SECONDS = 3  # a locked keyring may be waiting for its password
 
 
@@ -30,19 +30,27 @@ class KeyringTrouble(Conflict):
 
 
 def read_secret(name: str) -> str:
-    if secret := _ask(lambda keyring: keyring.get_password(KEYRING_SERVICE, name)):
-        return str(secret)
+    if secret := _authenticators().get(name):
+        return secret
     raise KeyringTrouble(Trouble.EMPTY)
 
 
 def keep_secret(name: str, secret: str) -> None:
-    _ask(lambda keyring: keyring.set_password(KEYRING_SERVICE, name, secret))
+    _write(_AUTHENTICATORS, json.dumps({**_authenticators(), name: secret}))
 
 
 def discard_secret(name: str) -> None:
     """Nothing refers to it any more, so one that cannot be reached may stay."""
     with suppress(KeyringTrouble):
-        _ask(lambda keyring: keyring.delete_password(KEYRING_SERVICE, name))
+        _write(
+            _AUTHENTICATORS, json.dumps({kept: secret for kept, secret in _authenticators().items() if kept != name})
+        )
+
+
+def forget_secrets() -> None:
+    """Remove all of ours. It needs no store. Raises KeyringTrouble if the keyring is locked or absent."""
+    for entry in filter(_read, (_SIGNING_KEY, _AUTHENTICATORS)):
+        _ask("delete_password", entry)
 
 
 class SigningKey:
@@ -68,9 +76,9 @@ class SigningKey:
     def _settle(self) -> str:
         fresh = self._secret or secrets.token_hex()
         try:
-            stored = _ask(lambda keyring: keyring.get_password(KEYRING_SERVICE, _SIGNING_KEY))
+            stored = _read(_SIGNING_KEY)
             if not stored:
-                keep_secret(_SIGNING_KEY, fresh)
+                _write(_SIGNING_KEY, fresh)
         except KeyringTrouble as error:
             self._secret = fresh
             return error.problem
@@ -78,7 +86,19 @@ class SigningKey:
         return ""
 
 
-def _ask(question: Callable[[ModuleType], Any]) -> Any:
+def _authenticators() -> dict[str, str]:
+    return dict(json.loads(_read(_AUTHENTICATORS) or "{}"))
+
+
+def _read(entry: str) -> str:
+    return str(_ask("get_password", entry) or "")
+
+
+def _write(entry: str, secret: str) -> None:
+    _ask("set_password", entry, secret)
+
+
+def _ask(operation: str, *arguments: str) -> Any:
     import keyring  # slow to import
     from keyring.errors import InitError, KeyringLocked
 
@@ -86,7 +106,7 @@ def _ask(question: Callable[[ModuleType], Any]) -> Any:
 
     def run() -> None:
         try:
-            answer.set_result(question(keyring))
+            answer.set_result(getattr(keyring, operation)(KEYRING_SERVICE, *arguments))
         except Exception as error:
             answer.set_exception(error)
 

@@ -5,10 +5,11 @@ import keyring
 import keyring.backends.fail
 import pytest
 
-from tests.support.approvers import Person
+from tests.support.approvers import Person, proofs_of
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.authority.changes import Enrol, RemoveApprover, SetTier
 from tractatus_core.authority.roster import QUORUM
+from tractatus_core.authority.vault import forget_secrets
 from tractatus_core.errors import BadInput, Conflict, NotAllowed
 from tractatus_core.pauses import Pause
 
@@ -17,7 +18,7 @@ INTRUDER = Enrol(name="other", method="passphrase", secret="long enough to pass"
 
 
 def approve(core, change, *people):
-    return core.admin.apply_clicked(change, [person.proof() for person in people])
+    return core.admin.apply_clicked(change, proofs_of(*people))
 
 
 def team(core, size):
@@ -88,7 +89,7 @@ def test_no_secret_reaches_a_file_the_log_or_an_error(core, home):
 
 def test_a_code_works_once_even_across_a_restart(start_core):
     person = Person(core := start_core(), "dev")
-    for proof in (person.proof(), person.proof(person.recovery_codes[0].upper())):
+    for proof in (*proofs_of(person), person.proof(person.recovery_codes[0].upper())):
         core.admin.apply_clicked(PAUSE, [proof])
         with pytest.raises(NotAllowed):
             (core := start_core()).admin.apply_clicked(PAUSE, [proof])
@@ -152,21 +153,28 @@ def test_one_wrong_proof_uses_up_nobody_elses_code(core):
     recovery = first.proof(first.recovery_codes[0])
     with pytest.raises(NotAllowed):
         core.admin.apply_clicked(PAUSE, [recovery, second.proof("wrong")])
-    core.admin.apply_clicked(PAUSE, [recovery, second.proof()])
+    core.admin.apply_clicked(PAUSE, [recovery, *proofs_of(second)])
 
 
 def test_a_token_does_not_outlive_its_tier_or_its_approver(core):
     first, second = team(core, 2)
-    token = core.admin.grant(PAUSE, [second.proof()], clicked=False)
+    token = core.admin.grant(PAUSE, proofs_of(second), clicked=False)
     approve(core, SetTier(tier="TIER_1"), first, second)
     with pytest.raises(NotAllowed, match="more approvers"):
         core.admin.apply(PAUSE, token)
     approve(core, SetTier(tier="TIER_0"), first, second)
-    token = core.admin.grant(PAUSE, [second.proof()], clicked=False)
+    token = core.admin.grant(PAUSE, proofs_of(second), clicked=False)
     approve(core, RemoveApprover(name="P1"), first)
     with pytest.raises(NotAllowed):
         core.admin.apply(PAUSE, token)
-    assert sum(name.startswith("totp") for _, name in keyring.get_keyring().entries) == 1
+    kept = str(keyring.get_keyring().entries)
+    assert (first.secret in kept, second.secret in kept) == (True, False)
+
+
+def test_all_secrets_can_be_forgotten(core):
+    Person(core, "dev")
+    forget_secrets()
+    assert keyring.get_keyring().entries == {}
 
 
 class Reply(Change):
