@@ -15,7 +15,7 @@ from tractatus_core.pauses import Pause
 from tractatus_localapi.gatekeeper import OPEN_PATHS
 
 # What the access token may write: what agents report, and questions put to a person.
-REPORTED = ("session", "question")
+REPORTED = ("session", "observation", "question")
 
 
 class Schema:
