@@ -1,12 +1,11 @@
 """Read-only questions about a repository."""
 
 import os
-import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 
 from tractatus_core.files import read_text
-from tractatus_core.processes import finish
+from tractatus_core.processes import finish, start
 
 TIMEOUT_SECONDS = 10
 _POINTER_LIMIT = 65_536
@@ -49,11 +48,15 @@ class Repository:
             return (self.ask("branch", "--show-current") or "").strip()
         return head.removeprefix(_BRANCH_PREFIX) if head.startswith(_BRANCH_PREFIX) else ""
 
+    def has_branch(self, name: str) -> bool:
+        """As far as the loose references tell."""
+        return os.path.isfile(os.path.join(self.project, ".git", "refs", "heads", name))
+
     def ask(self, *arguments: str) -> str | None:
         """A git command's output, or None if it fails."""
         # A repository's fsmonitor setting names a program, and optional locks would collide with the agent's git.
         command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", self.worktree, *arguments]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = start(command)
         output, _ = finish(process, "git", TIMEOUT_SECONDS)
         return output.decode(errors="replace") if process.returncode == 0 else None
 

@@ -87,13 +87,15 @@ class Removal:
     position: int  # how many runs had started by then
     moved_to: str = ""
     remote: str = ""  # as in Run
+    recursive: bool = False
+    script: str = ""  # as in Run
 
 
 @dataclass(frozen=True)
 class Effects:
     runs: tuple[Run, ...] = ()  # in the order in which they would start
     changes: tuple[FileChange, ...] = ()
-    reads: tuple[str, ...] = ()  # files whose content the agent would see
+    reads: tuple[str, ...] = ()  # files whose content the agent would see; "host:/path" on another machine
     hosts: tuple[str, ...] = ()
     syntax_error: str = ""
     sent: tuple[str, ...] = ()  # local files whose content goes to one of the hosts

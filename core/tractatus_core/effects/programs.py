@@ -24,6 +24,7 @@ _COMMANDS: dict[str, dict[str, Any]] = _DATA["commands"]
 # "gh pr create" makes "gh pr" a subcommand too.
 _NAMES = {name.rsplit(" ", cut)[0] for name in _COMMANDS for cut in range(name.count(" ") + 1)}
 _VERSION_SUFFIX = re.compile(rf"^({'|'.join(_DATA['versioned'])})[\d.]*$")
+_VALUED = ("valued", "code_options", "input_options", "output_options", "stdin_options", "credential_options")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
@@ -41,8 +42,19 @@ class Command:
     wraps_option: str = ""
     inert_with: Sequence[str] = ()
     script_option: str = ""
-    files: str = ""
+    joins: bool = False
+    remote: bool = False
+    does: str = ""
     skips_operands: int = 0
+    instead_of_operand: Sequence[str] = ()
+    quiet_with: Sequence[str] = ()
+    input_options: Sequence[str] = ()
+    output_options: Sequence[str] = ()
+    stdin_options: Sequence[str] = ()
+    credential_options: Sequence[str] = ()
+    language: str = ""
+    code_options: Sequence[str] = ()
+    contacts: str = ""
 
 
 class Invocation(NamedTuple):
@@ -52,8 +64,15 @@ class Invocation(NamedTuple):
     operands: tuple[str, ...]  # the words after that name
     wrapped: tuple[str, ...]  # the command line that it would start
     wrapped_env: dict[str, str]
+    tail: tuple[str, ...] = ()  # the arguments from the first operand on, as typed
 
 
+def knowledge(table: str) -> Any:
+    """One of the other tables in resources/programs."""
+    return _DATA[table]
+
+
+@lru_cache(maxsize=1024)
 def usual_name(path: str) -> str:
     name = os.path.basename(path).removesuffix(".exe")
     name = name[0] + name[1:].partition("@")[0] if name else name  # npx prettier@3
@@ -71,9 +90,12 @@ def read_invocation(argv: Sequence[str]) -> Invocation:
     rest = deque(argv[1:])
     named = 0  # how many of the words belong to `name`
     options_ended = False
+    tail: tuple[str, ...] = ()
 
     while rest:
         argument = rest.popleft()
+        if argument == "--" == command.wraps_option:
+            return Invocation(_run(program, argv, words, options), command, name, (*words[named:],), (*rest,), env)
         if argument == "--" and not options_ended:
             options_ended = True
         elif argument == command.wraps_option != "" and not words:
@@ -83,7 +105,7 @@ def read_invocation(argv: Sequence[str]) -> Invocation:
                 options[option] = options.get(option, ()) + values
         elif argument.startswith("+") and program == "cargo" and not words:
             options["+toolchain"] = (argument[1:],)
-        elif command.wraps_after is not None and len(words) - named >= command.wraps_after:
+        elif _starts_wrapped(command, len(words) - named) and f"{name} {argument}" not in _NAMES:
             if not _ASSIGNMENT.match(argument):
                 rest.appendleft(argument)
                 break
@@ -94,10 +116,16 @@ def read_invocation(argv: Sequence[str]) -> Invocation:
                     name, named = f"{name} {word}", named + 1
                     command = _command(name)
                 words.append(word)
+            if not tail and len(words) > named:
+                tail = (argument, *rest)
 
     run = _run(program, argv, words, options)
     wrapped = () if run.has(*command.inert_with) else tuple(rest)
-    return Invocation(run, command, name, run.words[named:], wrapped, env)
+    return Invocation(run, command, name, run.words[named:], wrapped, env, tail)
+
+
+def _starts_wrapped(command: Command, operands: int) -> bool:
+    return command.wraps_after is not None and operands >= command.wraps_after
 
 
 def _run(program: str, argv: Sequence[str], words: list[str], options: dict[str, tuple[str, ...]]) -> Run:
@@ -133,7 +161,8 @@ def _read_options(argument: str, rest: deque[str], command: Command) -> list[tup
 @lru_cache(maxsize=1024)
 def _command(name: str) -> Command:
     entry = dict(_COMMANDS.get(name, {}))
-    entry["valued"] = frozenset(entry.get("valued", ()))
+    entry = _merged(_COMMANDS.get(entry.pop("like", ""), {}), entry)
+    entry["valued"] = frozenset(option for key in _VALUED for option in entry.get(key, ()))
     if " " in name:  # a subcommand takes its program's options too
         parent = _command(name.rpartition(" ")[0])
         entry["valued"] |= parent.valued - set(entry.pop("unvalued", ()))

@@ -1,4 +1,4 @@
-"""What a sed script would do to a text. Substitutions are carried out; for the rest, only the new text is kept."""
+"""What a sed script would do to a text. `s` and `d` are carried out; for the rest, only the new text is kept."""
 
 import re
 from typing import Any
@@ -19,6 +19,10 @@ def apply_sed(script: str, text: str, *, extended: bool) -> str:
         position = command.end()
         if command["verb"] in "aic":
             return text + re.sub(r"\\\n?", _line_break, script[position:]).strip("\n") + "\n"
+        deletes = command["verb"] == "d" and "!" not in command[0]
+        if deletes and (kept := _without(command["address"] or "1,$", text, extended)) is not None:
+            text = kept
+            continue
         if command["verb"] != "s":
             text += UNKNOWN
             continue
@@ -30,6 +34,24 @@ def apply_sed(script: str, text: str, *, extended: bool) -> str:
         text = _substitute(text, parts[1], parts[2], parts[3], extended)
         position = parts.end()
     return text
+
+
+def matcher(pattern: str, *, extended: bool, ignore_case: bool = False) -> Any:
+    """A compiled POSIX pattern, or None if re2 cannot express it."""
+    try:
+        return re2.compile(("(?i)" if ignore_case else "") + _to_re2(pattern, extended), _QUIET)
+    except (re2.error, UnicodeError):
+        return None
+
+
+def _without(address: str, text: str, extended: bool) -> str | None:
+    lines = text.splitlines(keepends=True)
+    if span := re.fullmatch(r"(\d{1,9}|\$)(?:,(\d{1,9}|\$))?", address):
+        first, last = (len(lines) if end == "$" else int(end) for end in (span[1], span[2] or span[1]))
+        return "".join(lines[: first - 1] + lines[max(first, last) :])
+    if re.fullmatch(_ADDRESS, address) and (compiled := matcher(address[1:-1], extended=extended)):
+        return "".join(line for line in lines if not compiled.search(line.rstrip("\n")))
+    return None
 
 
 def _line_break(match: re.Match[str]) -> str:
@@ -48,11 +70,11 @@ def _substitute(text: str, pattern: str, replacement: str, flags: str, extended:
 
         return re.sub(r"(?s)\\(.)|&", reference, replacement)
 
-    try:
-        compiled = re2.compile(("(?i)" if "i" in flags.lower() else "") + _to_re2(pattern, extended), _QUIET)
-    except re2.error:
+    if not (compiled := matcher(pattern, extended=extended, ignore_case="i" in flags.lower())):
         return f"{text}{UNKNOWN}\n{replacement}\n"
     count = 0 if "g" in flags else 1
+    if "\\n" in pattern:  # written for the whole text at once, as with `sed -z` and `perl -0`
+        return str(compiled.sub(fill, text, count))
     return "\n".join(compiled.sub(fill, line, count) for line in text.split("\n"))
 
 

@@ -1,191 +1,243 @@
 """Following a shell script without running it.
 
-Every branch is taken, since any of them might be. Variables, the working directory and files are tracked on the
-way, so that `cd src && echo x > a` is known to write src/a. What cannot be known is UNKNOWN.
+Every branch that might be taken is followed. Variables, the working directory and files are tracked on the way, so
+that `cd src && echo x > a` is known to write src/a. What cannot be known is UNKNOWN.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from tractatus_core.effects.file_programs import carry_out
-from tractatus_core.effects.model import UNKNOWN, Run
-from tractatus_core.effects.programs import read_invocation
-from tractatus_core.effects.shfmt import Node, ShellParser
-from tractatus_core.effects.words import Expander, Scope
-from tractatus_core.effects.workspace import Workspace, resolve
-from tractatus_core.errors import TooLarge
+from tractatus_core.effects.calls import Caller
+from tractatus_core.effects.conditions import both, bracket_test, either, matches, negated
+from tractatus_core.effects.model import UNKNOWN, is_known
+from tractatus_core.effects.process import MOST_REPEATS, repeats
+from tractatus_core.effects.scope import POSITIONAL, Result, Scope, Setting
+from tractatus_core.effects.shfmt import Node
+from tractatus_core.effects.streams import OPAQUE, Stream, joined
+from tractatus_core.effects.words import Expander
+from tractatus_core.effects.workspace import resolve
 
-MOST_STATEMENTS = 20_000
-MOST_WRAPPERS = 32
-
-
-@dataclass(frozen=True)
-class _Setting:
-    """What surrounds a command."""
-
-    stdin: str | None = None
-    wrappers: tuple[str, ...] = ()
-    requires: frozenset[int] = frozenset()
+_WRITES = (">", ">>", ">|", "&>", "&>>", ">&")
+_TERMINAL = ("/dev/stderr", "/dev/tty")
 
 
-class _Result(NamedTuple):
-    output: str = ""
-    proves: frozenset[int] = frozenset()  # the runs that succeeded if this did
+class ShellWalker(Caller):
+    def sequence(self, statements: Sequence[Node], scope: Scope, setting: Setting) -> Result:
+        outputs, result = [], Result()
+        kept: frozenset[int] = frozenset()  # what the script would have ended without
+        for statement in statements:
+            before, started = scope.cwd, len(self.processes)
+            result = self.statement(statement, scope, setting)
+            outputs.append(result.output)
+            if scope.leaving:
+                break
+            if result.proves and _must_succeed(statement, scope):
+                kept |= result.proves
+                setting = setting._replace(requires=setting.requires | kept)
+            # Nothing has run that could have made the folder, so this `cd` fails and the script goes on where it was.
+            if scope.cwd != before and not started and _name(statement) == "cd" and "errexit" not in scope.options:
+                is_missing = is_known(scope.cwd) and not setting.workspace.is_folder(scope.cwd)
+                scope.cwd = before if is_missing else scope.cwd
+        return Result(joined(outputs), kept | result.proves, result.truth)
 
+    def statement(self, statement: Node, scope: Scope, setting: Setting) -> Result:
+        self.count_step(setting)
+        if "Redirs" in statement:
+            result = self._redirected(statement, scope, setting)
+        else:
+            result = self._command(statement.get("Cmd", {}), scope, setting)
+        if "Background" in statement:
+            return Result(result.output)
+        return Result(result.output, truth=negated(result.truth)) if "Negated" in statement else result
 
-class ShellWalker:
-    def __init__(self, parser: ShellParser, workspace: Workspace) -> None:
-        self._parser = parser
-        self._workspace = workspace
-        self._runs: list[Run] = []
-        self._statements = 0
+    def expander(self, scope: Scope, setting: Setting) -> Expander:
+        def substitute(part: Node) -> Stream:
+            if part["Type"] not in ("CmdSubst", "ProcSubst"):
+                return self._inner(part, scope.subshell(), setting).saying(UNKNOWN)
+            output = self._subshell(part.get("Stmts", ()), scope, setting._replace(captured=True)).output
+            if part["Type"] == "CmdSubst":
+                return output.saying(output.text.rstrip("\n"))
+            return Stream(setting.workspace.pipe(output))
 
-    def follow(self, script: str, scope: Scope) -> tuple[Run, ...]:
-        proves = self._script(script, scope, _Setting()).proves
-        return tuple(replace(run, decides_exit=True) if n in proves else run for n, run in enumerate(self._runs))
+        return Expander(scope, setting.workspace, substitute)
 
-    def _script(self, script: str, scope: Scope, setting: _Setting) -> _Result:
-        return self._sequence(self._parser.parse(script).get("Stmts", ()), scope, setting)
-
-    def _sequence(self, statements: Sequence[Node], scope: Scope, setting: _Setting) -> _Result:
-        results = [self._statement(statement, scope, setting) for statement in statements]
-        return _Result("".join(result.output for result in results), results[-1].proves) if results else _Result()
-
-    def _statement(self, statement: Node, scope: Scope, setting: _Setting) -> _Result:
-        self._statements += 1
-        if self._statements > MOST_STATEMENTS:
-            raise TooLarge(f"The command has more than the limit of {MOST_STATEMENTS:,} steps.")
-        expander = self._expander(scope, setting)
+    def _redirected(self, statement: Node, scope: Scope, setting: Setting) -> Result:
+        expander, workspace = self.expander(scope, setting), setting.workspace
         targets: list[tuple[str, str, bool]] = []
-        for redirect in statement.get("Redirs", ()):
+        for redirect in statement["Redirs"]:
             operator = redirect["Op"]
             if operator in ("<<", "<<-"):
-                setting = replace(setting, stdin=expander.here_document(redirect))
-            elif operator == "<<<":
-                setting = replace(setting, stdin=expander.text(redirect["Word"]) + "\n")
+                setting = setting._replace(stdin=expander.here_document(redirect))
+                continue
+            word = expander.text(redirect["Word"])
+            is_stdout = redirect.get("N", {}).get("Value", "1") == "1"
+            if operator == "<<<":
+                setting = setting._replace(stdin=word.saying(word.text + "\n"))
             elif operator == "<":
-                path = resolve(expander.text(redirect["Word"]), scope.cwd)
-                self._workspace.reads.append(path)
-                setting = replace(setting, stdin=self._workspace.text(path))
-            elif operator in (">", ">>", ">|", "&>", "&>>"):
-                is_stdout = redirect.get("N", {}).get("Value", "1") == "1"
-                targets.append((operator, resolve(expander.text(redirect["Word"]), scope.cwd), is_stdout))
+                setting = setting._replace(stdin=workspace.read(resolve(word.text, scope.cwd)))
+            elif operator == ">&" and re.fullmatch(r"\d*-?", word.text):
+                targets += [(operator, _TERMINAL[0], True)] if is_stdout and word.text == "2" else []
+            elif operator in _WRITES and word.text not in ("/dev/stdout", ""):
+                targets.append((operator, resolve(word.text, scope.cwd), is_stdout))
 
-        output, proves = self._command(statement.get("Cmd", {}), scope, setting)
+        if any(is_stdout and not path.startswith("/dev/") for _, path, is_stdout in targets):
+            setting = setting._replace(captured=True)
+        if "Cmd" in statement:
+            output, proves, truth = self._command(statement["Cmd"], scope, setting)
+        else:  # `$(< file)` reads it, and `> file` empties it
+            output, proves, truth = Result(Stream() if targets else setting.stdin or Stream())
+        workspace.journal.script = setting.script
         for operator, path, is_stdout in targets:
-            if not path.startswith(("/dev/null", "/dev/std", "/dev/fd/", "/dev/tty")):
-                write = self._workspace.append if operator.endswith(">>") else self._workspace.write
-                write(path, output if is_stdout else UNKNOWN)
-            output = "" if is_stdout else output
-        hides_status = statement.get("Negated") or statement.get("Background")
-        return _Result(output, frozenset() if hides_status else proves)
+            content = output if is_stdout else OPAQUE
+            if path in _TERMINAL:
+                self.shown |= content.legible
+            elif socket := re.match(r"/dev/(?:tcp|udp)/([^/]+)", path):
+                for process in self.processes[-1:]:
+                    process.hosts.append(socket[1])
+            else:
+                (workspace.append if operator.endswith(">>") else workspace.overwrite)(path, content)
+            output = Stream() if is_stdout else output
+        return Result(output, proves, truth)
 
-    def _command(self, node: Node, scope: Scope, setting: _Setting) -> _Result:
+    def _command(self, node: Node, scope: Scope, setting: Setting) -> Result:
         match node.get("Type"):
             case "CallExpr":
-                return self._call(node, scope, setting)
+                return self.call(node, scope, setting)
             case "BinaryCmd":
-                return self._binary(node, scope, setting)
+                return (self._pipe if node["Op"] in ("|", "|&") else self._chain)(node, scope, setting)
             case "Block":
-                return self._sequence(node.get("Stmts", ()), scope, setting)
+                return self.sequence(node.get("Stmts", ()), scope, setting)
             case "Subshell":
-                return self._sequence(node.get("Stmts", ()), scope.subshell(), setting)
+                return self._subshell(node.get("Stmts", ()), scope, setting)
             case "TimeClause" if "Stmt" in node:
-                return self._statement(node["Stmt"], scope, setting)
+                return self.statement(node["Stmt"], scope, setting)
             case "DeclClause":
-                names = self._assign(node.get("Args", ()), scope, setting, scope.variables)
-                scope.exported.update(names if node["Variant"]["Value"] == "export" else ())
-                return _Result()
+                return self.declare(node, scope, setting)
+            case "FuncDecl":
+                scope.functions[node["Name"]["Value"]] = node["Body"]
+                return Result()
+            case "TestClause":
+                return Result(truth=bracket_test(node["X"], self.expander(scope, setting)))
             case "IfClause":
-                passed = self._sequence(node.get("Cond", ()), scope, setting).proves
-                self._sequence(node.get("Then", ()), scope, replace(setting, requires=setting.requires | passed))
-                return _Result(self._inner(node.get("Else"), scope, setting))
+                return self._if(node, scope, setting)
+            case "CaseClause":
+                return self._case(node, scope, setting)
+            case "WhileClause":
+                return self._while(node, scope, setting)
             case "ForClause" if node["Loop"]["Type"] == "WordIter":
-                return self._loop(node, scope, setting)
-        return _Result(self._inner(node, scope, setting))
+                return self._for(node, scope, setting)
+            case "ArithmCmd" | "LetClause" | "ForClause":  # arithmetic is not followed, and may have set any number
+                scope.variables |= {name: OPAQUE for name, value in scope.variables.items() if value.text.isdecimal()}
+        return Result(self._inner(node, scope, setting))
 
-    def _binary(self, node: Node, scope: Scope, setting: _Setting) -> _Result:
-        if node["Op"] in ("|", "|&"):
-            piped = self._statement(node["X"], scope.subshell(), setting).output
-            return self._statement(node["Y"], scope.subshell(), replace(setting, stdin=piped))
-        first = self._statement(node["X"], scope, setting)
-        if node["Op"] == "||":
-            self._statement(node["Y"], scope.subshell(), setting)
-            return _Result(first.output)
-        second = self._statement(node["Y"], scope, replace(setting, requires=setting.requires | first.proves))
-        return _Result(first.output + second.output, first.proves | second.proves)
+    def _subshell(self, statements: Sequence[Node], scope: Scope, setting: Setting) -> Result:
+        inner = scope.subshell()
+        result = self.sequence(statements, inner, setting)
+        self.run_traps(inner, setting)
+        return Result(result.output, result.proves)
 
-    def _loop(self, node: Node, scope: Scope, setting: _Setting) -> _Result:
-        expander = self._expander(scope, setting)
-        output = ""
-        for item in [item for word in node["Loop"].get("Items", ()) for item in expander.fields(word)] or [UNKNOWN]:
-            scope.variables[node["Loop"]["Name"]["Value"]] = item
-            output += self._sequence(node.get("Do", ()), scope, setting).output
-        return _Result(output)
+    def _pipe(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        first = self._subshell([node["X"]], scope, setting._replace(captured=True))
+        second = self._subshell([node["Y"]], scope, setting._replace(stdin=first.output))
+        return second._replace(proves=first.proves | second.proves) if "pipefail" in scope.options else second
 
-    def _inner(self, node: Node | None, scope: Scope, setting: _Setting) -> str:
-        """Follow the statements inside any construct that has no handling of its own."""
-        for statement in _statements_in(node):
-            self._statement(statement, scope, setting)
-        return UNKNOWN
-
-    def _call(self, node: Node, scope: Scope, setting: _Setting) -> _Result:
-        expander = self._expander(scope, setting)
-        argv = [argument for word in node.get("Args", ()) for argument in expander.fields(word)]
-        env = {name: scope.value(name) for name in scope.exported}
-        self._assign(node.get("Assigns", ()), scope, setting, env if argv else scope.variables)
-        if not argv:
-            return _Result()
-        if argv[0] in ("cd", "pushd"):
-            target = next((word for word in argv[1:] if not word.startswith("-")), scope.value("HOME"))
-            scope.cwd = UNKNOWN if "-" in argv else resolve(target, scope.cwd)
-            return _Result()
-        return self._start(argv, scope.cwd, env, scope, setting)
-
-    def _start(self, argv: Sequence[str], cwd: str, env: dict[str, str], scope: Scope, setting: _Setting) -> _Result:
-        if len(setting.wrappers) > MOST_WRAPPERS:
-            raise TooLarge(f"The command nests more than the limit of {MOST_WRAPPERS} programs.")
-        invocation = read_invocation(argv)
-        for folder in invocation.run.values(*invocation.command.chdir):
-            cwd = resolve(folder, cwd)
-        run = replace(
-            invocation.run, cwd=cwd, env=env, wrappers=setting.wrappers, stdin=setting.stdin, requires=setting.requires
-        )
-        own = frozenset([len(self._runs)])
-        self._runs.append(run)
-
-        inside = replace(setting, wrappers=(*setting.wrappers, invocation.name))
-        if invocation.wrapped:
-            output, proves = self._start(invocation.wrapped, cwd, {**env, **invocation.wrapped_env}, scope, inside)
-        elif scripts := run.values(invocation.command.script_option):
-            child = Scope(cwd, {"HOME": scope.value("HOME"), **env}, set(env))
-            output, proves = self._script(scripts[0], child, inside)
+    def _chain(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        first = self.statement(node["X"], scope, setting)
+        is_and = node["Op"] == "&&"
+        if scope.leaving or first.truth is (not is_and):
+            return first
+        setting = setting._replace(certain=setting.certain and first.truth is not None)
+        if is_and:
+            second = self.statement(node["Y"], scope, setting._replace(requires=setting.requires | first.proves))
+            proves, truth = first.proves | second.proves, both(first.truth, second.truth)
         else:
-            output, proves = carry_out(invocation._replace(run=run), self._workspace), own
-        return _Result(output, own | proves)
+            before = scope.cwd
+            second = self.statement(node["Y"], scope, setting)
+            scope.cwd = before if first.truth is None else scope.cwd
+            proves, truth = first.proves if _leaves(node["Y"]) else frozenset(), either(first.truth, second.truth)
+        return Result(joined([first.output, second.output]), proves, truth)
 
-    def _assign(self, assignments: Sequence[Node], scope: Scope, setting: _Setting, into: dict[str, str]) -> list[str]:
-        expander = self._expander(scope, setting)
-        names = []
-        for assignment in assignments:
-            name = assignment.get("Name", {}).get("Value", "")
-            if "Array" in assignment or not name:
-                into[name] = self._inner(assignment, scope.subshell(), setting)
-            elif not assignment.get("Naked"):
-                into[name] = (scope.value(name) if assignment.get("Append") else "") + expander.text(
-                    assignment.get("Value")
-                )
-            names.append(name)
-        return names
+    def _if(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        test = self.sequence(node["Cond"], scope, setting) if "Cond" in node else Result(truth=True)
+        setting = setting._replace(certain=setting.certain and test.truth is not None)
+        results = []
+        if test.truth is not False:
+            passed = setting._replace(requires=setting.requires | test.proves)
+            results.append(self.sequence(node.get("Then", ()), scope, passed))
+        if test.truth is not True and "Else" in node:
+            results.append(self._if(node["Else"], scope, setting))
+        output = joined([test.output, *(result.output for result in results)])
+        return Result(output, results[0].proves if results and test.truth is not None else frozenset())
 
-    def _expander(self, scope: Scope, setting: _Setting) -> Expander:
-        def substitute(part: Node) -> str:
-            if part["Type"] == "CmdSubst":
-                return self._sequence(part.get("Stmts", ()), scope.subshell(), setting).output.rstrip("\n")
-            return self._inner(part, scope.subshell(), setting)
+    def _case(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        expander = self.expander(scope, setting)
+        value, outputs, falls_through = expander.text(node["Word"]), [], False
+        for item in node.get("Items", ()):
+            truths = [matches(value, expander.pattern(pattern)) for pattern in item["Patterns"]]
+            if falls_through or True in truths or None in truths:
+                setting = setting._replace(certain=setting.certain and True in truths)
+                result = self.sequence(item.get("Stmts", ()), scope, setting)
+                outputs.append(result.output)
+                falls_through = item.get("Op", ";;") != ";;"
+                if True in truths and not falls_through:
+                    return Result(joined(outputs), result.proves)
+        return Result(joined(outputs))
 
-        return Expander(scope, self._workspace.disk, substitute)
+    def _for(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        expander, loop = self.expander(scope, setting), node["Loop"]
+        items = [item for word in loop.get("Items", ()) for item in expander.fields(word)]
+        outputs = []
+        for item in repeats(items if "Items" in loop else scope.arrays[POSITIONAL]):
+            scope.variables[loop["Name"]["Value"]] = item
+            outputs.append(self._turn(node, scope, setting))
+        return Result(joined(outputs))
+
+    def _while(self, node: Node, scope: Scope, setting: Setting) -> Result:
+        condition, outputs = node.get("Cond", ()), []
+        if setting.stdin and condition and _name(condition[0].get("Cmd", {}).get("X", condition[0])) == "read":
+            lines = [setting.stdin.saying(line) for line in re.split("[\n\0]", setting.stdin.text) if line]
+            for line in repeats(lines or [setting.stdin.saying(UNKNOWN)]):
+                self.sequence(condition, scope, setting._replace(stdin=line))
+                outputs.append(self._turn(node, scope, setting._replace(stdin=None, certain=False)))
+            return Result(joined(outputs))
+        for _ in range(MOST_REPEATS):
+            test, left = self.sequence(condition, scope, setting), len(scope.arrays[POSITIONAL])
+            truth = negated(test.truth) if "Until" in node else test.truth
+            if truth is False:
+                break
+            outputs += [test.output, self._turn(node, scope, setting._replace(certain=setting.certain and bool(truth)))]
+            if len(scope.arrays[POSITIONAL]) >= left:  # only a loop over the arguments is worth a second turn
+                break
+        return Result(joined(outputs))
+
+    def _turn(self, loop: Node, scope: Scope, setting: Setting) -> Stream:
+        output = Stream() if scope.leaving else self.sequence(loop.get("Do", ()), scope, setting).output
+        scope.leaving = "" if scope.leaving in ("continue", "break") else scope.leaving
+        return output
+
+    def _inner(self, node: Node, scope: Scope, setting: Setting) -> Stream:
+        """Follow the statements inside any construct that has no handling of its own."""
+        unsure = setting._replace(certain=False)
+        return joined(self.statement(statement, scope, unsure).output for statement in _statements_in(node))
+
+
+def _name(statement: Node) -> str:
+    """The first word of a simple command, if it is written plainly."""
+    command = statement.get("Cmd", {})
+    words = command.get("Args") if command.get("Type") == "CallExpr" else None
+    return str(words[0]["Parts"][0].get("Value", "")) if words else ""
+
+
+def _leaves(statement: Node) -> bool:
+    """`exit 1`, or a block that ends with it."""
+    last = (statement.get("Cmd", {}).get("Stmts") or [statement])[-1]
+    return _name(last) in ("exit", "return") and last["Cmd"]["Args"][-1]["Parts"][0].get("Value") != "0"
+
+
+def _must_succeed(statement: Node, scope: Scope) -> bool:
+    operator = statement.get("Cmd", {}).get("Op")
+    return operator == "||" or ("errexit" in scope.options and operator != "&&")  # `set -e` overlooks `a && b`
 
 
 def _statements_in(node: Any) -> Iterator[Node]:
