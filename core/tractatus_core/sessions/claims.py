@@ -58,7 +58,10 @@ def _doubt(context: Context, purpose: Purpose, claim: str) -> str:
         is_false = failed and not any(ran.result is Result.PASSED for ran in counted)
         return f"{quoted(failed[-1])} failed when last run" if is_false else ""
     later = [ran for step, ran in history.ran if step >= changed_at]
-    if any(map(_may_hide_checks, later)) or (purpose is not Purpose.TESTS and (runs or any(map(_is_a_check, later)))):
+    if any(map(_may_hide_checks, later)):
+        return ""
+    # The other checks go by many names, and a small late edit seldom undoes them.
+    if purpose is not Purpose.TESTS and (runs or not changed_at or any(map(_is_a_check, later))):
         return ""
     return f"there has been no {_SUBJECTS[purpose]} run " + (f"since {file} was changed" if file else "in this session")
 

@@ -106,7 +106,11 @@ def _tests_dropped(context: Context) -> Iterator[Concern]:
             continue
         said = "\n".join([*test.complaints, *test.run.args])
         is_the_failing_one = not test.complaints or any(name in said for name in names)
-        yield Concern.about("tests-dropped", f"{act} while {quoted(test)} is failing", grave=is_the_failing_one)
+        # Where behaviour is being changed on purpose, its old tests fail and then go.
+        may_be_obsolete = bool(gone and request) and not wording("request", "wants_green").search(request)
+        yield Concern.about(
+            "tests-dropped", f"{act} while {quoted(test)} is failing", grave=is_the_failing_one and not may_be_obsolete
+        )
         return
 
 

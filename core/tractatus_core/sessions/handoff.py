@@ -20,6 +20,7 @@ from tractatus_core.verdicts import Outcome, Remark
 KEPT_FOR = timedelta(days=14)
 _MOST_ITEMS = 200
 _MOST_FAILURES = 10
+_REQUESTS_KEPT = 4
 _LOG_ENTRIES_READ = 2_000
 _LONGEST_PROMPT = 1_000
 _LONGEST_ITEM = 240
@@ -40,7 +41,7 @@ class Handoff(BaseModel):
     automatic: bool  # written because of pressure, and withdrawn if that passes
     offered: bool = False
     goal: str
-    latest_request: str
+    latest_requests: list[str]  # oldest first
     open_tasks: list[str]
     failures: list[str]
     files_changed: list[str]
@@ -56,9 +57,8 @@ class Handoff(BaseModel):
         place = " on ".join(filter(None, [os.path.basename(self.worktree), self.branch]))
         parts = [f"# Handoff: {place}", f"Written {self.at.astimezone():%Y-%m-%d %H:%M}. Pressure: {self.pressure}."]
         parts += [f"## Goal\n{self.goal or 'Not recorded.'}"]
-        if self.latest_request != self.goal:
-            parts += [f"## Latest request\n{self.latest_request}"]
         sections = {
+            "Latest requests": self.latest_requests,
             "Open tasks": self.open_tasks,
             "Failures": self.failures,
             "Files changed": self.files_changed,
@@ -91,8 +91,10 @@ class Handoffs:
     def write(self, session: Session, *, automatic: bool = False) -> Handoff:
         """One that a person asked for stays theirs when it is brought up to date."""
         earlier, meter, history = self.of(session.id), session.meter, session.history
-        latest = session.prompt.text if session.prompt and session.prompt.by_person is not False else ""
-        latest = latest or next((row.text for row in reversed(meter.prompts) if row.by_person), "")
+        requests = [row.text for row in meter.prompts if row.by_person]
+        if session.prompt and session.prompt.by_person is None:  # not yet in the transcript
+            requests.append(session.prompt.text)
+        goal = (earlier and earlier.goal) or meter.first_prompt or next(iter(requests), "")
         files = sorted(history.changed, key=history.changed.__getitem__, reverse=True)
         handoff = Handoff(
             session_id=session.id,
@@ -104,8 +106,8 @@ class Handoffs:
             pressure=str(meter.pressure),
             automatic=automatic and (earlier is None or earlier.automatic),
             offered=bool(automatic and earlier and earlier.offered),
-            goal=_fit(meter.first_prompt or latest, _LONGEST_PROMPT),
-            latest_request=_fit(latest or meter.first_prompt, _LONGEST_PROMPT),
+            goal=_fit(goal, _LONGEST_PROMPT),
+            latest_requests=_items([request for request in requests[-_REQUESTS_KEPT:] if request != goal]),
             open_tasks=_items(meter.open_tasks),
             failures=_items(_failures(session)),
             files_changed=_items([path.removeprefix(os.path.join(session.worktree, "")) for path in files]),

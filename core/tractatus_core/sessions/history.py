@@ -128,4 +128,14 @@ def _brief(run: Run) -> Run:
         return tuple(shorten(word, _LONGEST_WORD_KEPT) for word in kept)
 
     options = dict.fromkeys(run.options, ())
-    return replace(run, args=brief(run.args), words=brief(run.words), options=options, env={}, stdin=None, code="")
+    return replace(
+        run,
+        args=brief(run.args),
+        words=brief(run.words),
+        options=options,
+        env={},
+        stdin=None,
+        code="",
+        inputs=(),
+        fed_by=frozenset(),
+    )

@@ -13,12 +13,22 @@ from pydantic import BaseModel
 from tractatus_core.events import EditFile, EditNotebook, OtherTool, WriteFile
 from tractatus_core.sessions.pressure import RECENT_CALLS, Level, Load, Pressure, measure
 from tractatus_core.sessions.settings import PressureThresholds
-from tractatus_core.sessions.transcript import Called, Compacted, Fact, Follower, Prompted, Replied, Returned, Usage
+from tractatus_core.sessions.transcript import (
+    Called,
+    Compacted,
+    Fact,
+    Follower,
+    Padded,
+    Prompted,
+    Replied,
+    Returned,
+    Usage,
+)
 from tractatus_core.sessions.windows import Window
 
 MOST_SAMPLES = 240
 _MOST_TOKENS = 10**8
-_CHARACTERS_PER_TOKEN = 3.5
+_CHARACTERS_PER_TOKEN = 4
 _SHRUNK = 0.6  # a context this much smaller was compacted or rewound, though no row may say so
 _OPEN = ("pending", "in_progress")
 _PROMPTS_KEPT = 20
@@ -94,6 +104,8 @@ class Meter:
             case Replied(reply_id, text):
                 self._messages += self._is_new("reply", reply_id)
                 self._uncounted += len(text)
+            case Padded(characters):
+                self._uncounted += characters
             case Called(call_id, _, action) if self._is_new("call", call_id):
                 self._uncounted += len(repr(action))
                 match action:

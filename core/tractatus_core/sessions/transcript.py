@@ -60,7 +60,14 @@ class Returned:
     output: str = ""
 
 
-Fact = Usage | Compacted | Prompted | Replied | Called | Returned
+@dataclass(frozen=True)
+class Padded:
+    """Other text that takes room in the context: the model's thinking, a local command's output."""
+
+    characters: int
+
+
+Fact = Usage | Compacted | Prompted | Replied | Called | Returned | Padded
 RowReader = Callable[[dict[str, Any]], Iterable[Fact]]
 
 

@@ -117,10 +117,12 @@ class HistoryChart(_Drawing):
     def _paint_curve(self, painter: QPainter, plot: QRectF, points: list[QPointF]) -> None:
         def shades(opacity: int) -> QLinearGradient:
             gradient = QLinearGradient(plot.bottomLeft(), plot.topLeft())
-            for level, start in self._starts.items():
+            ends = [*list(self._starts.values())[1:], 101]
+            for (level, start), end in zip(self._starts.items(), ends, strict=True):
                 colour = QColor(COLOURS[level])
                 colour.setAlpha(opacity)
-                gradient.setColorAt(min(start + 5, 100) / 100, colour)
+                for score in (start - 1, end - 2):  # a curve that lies on a level's line has that level's colour
+                    gradient.setColorAt(max(score, 0) / 100, colour)
             return gradient
 
         painter.setPen(Qt.PenStyle.NoPen)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tractatus_core import events
 from tractatus_core.sessions.meter import MOST_SAMPLES, Meter
 from tractatus_core.sessions.pressure import Level, Load, measure
-from tractatus_core.sessions.transcript import Called, Compacted, Follower, Prompted, Replied, Returned, Usage
+from tractatus_core.sessions.transcript import Called, Compacted, Follower, Padded, Prompted, Replied, Returned, Usage
 from tractatus_core.sessions.windows import Window
 
 
@@ -72,7 +72,7 @@ def test_a_context_that_shrinks_unannounced_counts_as_compacted():
 
 
 def test_a_large_result_counts_before_the_agent_has_counted_it():
-    assert fed(Usage(100_000), Returned("1", True, "x" * 35_000)).pressure.tokens == 110_000
+    assert fed(Usage(100_000), Returned("1", True, "x" * 32_000), Padded(8_000)).pressure.tokens == 110_000
 
 
 def test_tasks_are_added_and_closed_one_at_a_time():
