@@ -1,7 +1,10 @@
 """Holding the examples of boundary packs against the core. Their commands are never run."""
 
+from os.path import expanduser
+
 from tests.support.projects import git, make_project, write_files
 from tractatus_core import events
+from tractatus_core.boundaries.examples import action_of, as_example, files_of
 
 
 def busy_project(folder):
@@ -15,27 +18,14 @@ def busy_project(folder):
     return folder
 
 
-def crossed(agent, example):
-    """The names of the boundaries that the example crosses. `~` in a path is the scratch home."""
-
-    def place(name):
-        return (
-            agent.project / name.replace("~", str(agent.project.parent), 1) if name[0] == "~" else agent.project / name
-        )
-
-    files = {**example.files, **({} if example.old is None else {example.write: example.old})}
-    files = {place(name): text for name, text in files.items()}
+def crossed(agent, given):
+    """The names of the boundaries that an example crosses. `~` in a path is the scratch home."""
+    example = as_example(given)
+    example = example.model_copy(update={key: expanduser(getattr(example, key)) for key in ("read", "write")})
+    files = {agent.project / expanduser(name): text for name, text in files_of(example).items()}
     before = {path: path.read_text() if path.exists() else None for path in files}
     write_files(agent.project, files)
-    if example.read:
-        action = events.ReadFile(str(place(example.read)))
-    elif example.write:
-        action = events.WriteFile(str(place(example.write)), example.new)
-    elif example.mcp:
-        action = events.McpCall(*example.mcp.split(".", 1), example.arguments)
-    else:
-        action = events.Shell(example.command)
-    verdict = agent.core.governor.check(events.ToolRequested(agent.caller, "Tool", action))
+    verdict = agent.core.governor.check(events.ToolRequested(agent.caller, "Tool", action_of(example)))
     for path, text in before.items():
         path.unlink() if text is None else path.write_text(text)
     return [finding.rule_id for finding in verdict.findings if finding.service == "boundaries"]

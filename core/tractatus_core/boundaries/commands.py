@@ -2,13 +2,18 @@
 
 import fnmatch
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import Generic
 
+from tractatus_core.boundaries.patterns import Label
 from tractatus_core.effects.model import Run
 from tractatus_core.errors import BadInput
+from tractatus_core.redaction import redact
+from tractatus_core.text import one_line
 
+_LONGEST_QUOTE = 160
 _GAP = "..."
 _END = "$"
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+=")
@@ -93,3 +98,30 @@ def _fits(term: str, word: str) -> bool:
 @cache
 def _compiled(term: str) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, term.split("|"))), re.IGNORECASE)
+
+
+class CommandIndex(Generic[Label]):
+    """Patterns by program, so that a run is held against its own only."""
+
+    def __init__(self, patterns: Iterable[tuple[str, Label]]) -> None:
+        self._by_program: dict[str, list[tuple[CommandPattern, Label]]] = {}
+        for source, label in patterns:
+            pattern = CommandPattern(source)
+            for program in pattern.programs:
+                self._by_program.setdefault(program, []).append((pattern, label))
+
+    def matching(self, run: Run) -> list[Label]:
+        if run.program not in self._by_program:
+            return []
+        line = CommandLine(run)
+        return [label for pattern, label in self._by_program[run.program] if pattern.matches(line)]
+
+
+def any_of(patterns: Iterable[str]) -> Callable[[Run], bool]:
+    index = CommandIndex((pattern, True) for pattern in patterns)
+    return lambda run: bool(index.matching(run))
+
+
+def quoted(run: Run) -> str:
+    # Redacted before it is cut: half a secret would no longer be recognised.
+    return f"`{one_line(redact(str(run)[:4_000]), _LONGEST_QUOTE)}`"

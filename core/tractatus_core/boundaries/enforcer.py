@@ -1,48 +1,108 @@
 """Holding a call against the boundaries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydantic import BaseModel
 
 from tractatus_core.basics import Basics
 from tractatus_core.boundaries.catalogue import Boundary, Catalogue
 from tractatus_core.boundaries.detectors import detectors
-from tractatus_core.boundaries.pack import Crossing, Pack, Severity
+from tractatus_core.boundaries.guard_hooks import HookWatch
+from tractatus_core.boundaries.pack import Crossing
+from tractatus_core.boundaries.settings import Severity
+from tractatus_core.boundaries.shelf import Shelf, built_in
 from tractatus_core.context import Context, Service
-from tractatus_core.events import ToolRequested
+from tractatus_core.events import SessionStarted, SettingsChanged, ToolRequested
 from tractatus_core.redaction import redact
-from tractatus_core.verdicts import Finding, Stance
-from tractatus_resources import load_all
+from tractatus_core.verdicts import Finding, Remark, Stance
 
 SERVICE = "boundaries"
 _STANCES = {Severity.MODERATE: Stance.ASK, Severity.HIGH: Stance.DELIBERATE, Severity.CRITICAL: Stance.BLOCK}
 
 
+class BoundaryInForce(BaseModel):
+    name: str
+    pack: str
+    title: str
+    severity: Severity
+    usual_severity: Severity
+    statement: str
+    values: tuple[str, ...]
+    instead: str
+
+
+class Listing(BaseModel):
+    boundaries: list[BoundaryInForce]
+    problems: list[str]
+
+
 class Enforcer(Service):
     def __init__(self, basics: Basics) -> None:
-        self._catalogue = Catalogue({name: Pack(**data) for name, data in load_all("boundaries").items()})
-        self._detectors = [self._catalogue.crossings, *detectors(basics.home)]
+        self._settings = basics.settings
+        self._hooks = HookWatch(basics.home)
+        self._detectors = detectors(basics.home, self._hooks)
+        self._built_in = built_in()
+        self.shelf = Shelf(basics.home)
+
+    def observe(self, context: Context) -> Iterable[Remark]:
+        if not isinstance(context.event, SessionStarted):
+            return ()
+        self._hooks.remember(context)
+        return [Remark(to_person=problem) for problem in self.shelf.at(context.root).problems]
 
     def examine(self, context: Context) -> Iterator[Finding]:
+        if isinstance(context.event, SettingsChanged):
+            yield from self._findings(self._hooks.after_the_fact(context.event.path, context), [self._built_in])
         if not isinstance(context.event, ToolRequested):
             return
         if error := context.effects.syntax_error:
             statement = "A command that cannot be read cannot be checked."
             evidence = f"is not valid shell ({error})"
             yield Finding(SERVICE, Stance.REFUSE, "unreadable", statement, "Tractatus", evidence, "Rewrite it.")
-        for crossing in dict.fromkeys(crossing for detect in self._detectors for crossing in detect(context)):
-            yield _finding(crossing, self._catalogue.boundaries[crossing.entry])
+        catalogues = self.shelf.at(context.root).catalogues
+        finders = [*self._detectors, *(catalogue.crossings for catalogue in catalogues)]
+        yield from self._findings((crossing for find in finders for crossing in find(context)), catalogues)
 
+    def in_force(self, root: str) -> Listing:
+        catalogues, problems = self.shelf.at(root)
+        boundaries = [
+            BoundaryInForce(
+                name=name,
+                pack=boundary.pack,
+                title=boundary.title,
+                severity=self._severity(name, boundary, catalogues),
+                usual_severity=boundary.entry.severity,
+                **boundary.entry.model_dump(include={"statement", "values", "instead"}),
+            )
+            for catalogue in catalogues
+            for name, boundary in catalogue.boundaries.items()
+        ]
+        return Listing(boundaries=boundaries, problems=problems)
 
-def _finding(crossing: Crossing, boundary: Boundary) -> Finding:
-    entry = boundary.entry
-    return Finding(
-        SERVICE,
-        _STANCES[entry.severity],
-        crossing.entry,
-        entry.statement,
-        f"the {boundary.title} boundary",
-        redact(crossing.evidence),
-        crossing.instead or entry.instead,
-        topic=boundary.pack,
-        values=entry.values,
-        at_risk=crossing.at_risk,
-    )
+    def _severity(self, name: str, boundary: Boundary, catalogues: Sequence[Catalogue]) -> Severity:
+        chosen = self._settings.current.boundaries.severities
+        floors = [
+            pack.severities.get(key, Severity.OFF)
+            for catalogue in catalogues
+            for pack in catalogue.packs.values()
+            for key in (name, boundary.pack)
+        ]
+        own = chosen.get(name) or chosen.get(boundary.pack) or boundary.entry.severity
+        return max(own, *floors, key=list(Severity).index)
+
+    def _findings(self, crossings: Iterable[Crossing], catalogues: Sequence[Catalogue]) -> Iterator[Finding]:
+        for crossing in dict.fromkeys(crossings):
+            boundary = next(c.boundaries[crossing.entry] for c in catalogues if crossing.entry in c.boundaries)
+            if stance := _STANCES.get(self._severity(crossing.entry, boundary, catalogues)):
+                yield Finding(
+                    SERVICE,
+                    stance,
+                    crossing.entry,
+                    boundary.entry.statement,
+                    f"the {boundary.title} boundary",
+                    redact(crossing.evidence),
+                    crossing.instead or boundary.entry.instead,
+                    topic=boundary.pack,
+                    values=boundary.entry.values,
+                    at_risk=crossing.at_risk,
+                )

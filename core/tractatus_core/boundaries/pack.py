@@ -1,18 +1,15 @@
 """A pack of boundaries, as its TOML file states it. docs/boundaries.md explains the fields."""
 
 from collections.abc import Callable, Iterable
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tractatus_core.boundaries.settings import Severity
 from tractatus_core.context import Context
 
-
-class Severity(StrEnum):
-    MODERATE = "MODERATE"
-    HIGH = "HIGH"
-    CRITICAL = "CRITICAL"
+PROJECT_FILE = ".tractatus/boundaries.toml"
+Patterns = tuple[str, ...]
 
 
 class _Strict(BaseModel):
@@ -34,19 +31,39 @@ class Example(_Strict):
 
 
 class Entry(_Strict):
-    severity: Severity
+    severity: Literal[Severity.MODERATE, Severity.HIGH, Severity.CRITICAL]
     statement: str
     values: tuple[str, ...] = Field(min_length=1)
     instead: str
-    commands: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
+    # Command patterns
+    commands: Patterns = ()
+    prints: Patterns = ()
+    variables: Patterns = ()
+    unless: Patterns = ()
+    # RE2 patterns for what a call asks of a database or a service
+    sql: Patterns = ()
+    except_sql: Patterns = ()
+    code: Patterns = ()
+    requests: Patterns = ()
+    except_requests: Patterns = ()
+    tools: Patterns = ()
+    # RE2 patterns for what it does to files
+    adds: Patterns = ()
+    adds_together: tuple[Patterns, ...] = ()
+    removes: Patterns = ()
+    replaced_by: str = ""
+    replaces: Patterns = ()
+    rewords: Patterns = ()
+    spares_throwaway: bool = False
+    spares_local: bool = False
     stops: tuple[str | Example, ...] = Field(min_length=1)
     passes: tuple[str | Example, ...] = Field(min_length=1)
 
 
 class Pack(_Strict):
-    title: str
+    title: str = ""
     entries: dict[str, Entry] = {}
+    severities: dict[str, Severity] = {}  # of other packs or their entries; these can only be raised
 
 
 class Crossing(NamedTuple):

@@ -5,21 +5,17 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import re2
-
+from tractatus_core.boundaries.patterns import PatternSet, as_bytes, compiled, found
 from tractatus_resources import load
 
 MOST_CANDIDATES = 2_000
 
 _DATA = load("secrets")
-_PATTERNS = [
-    (kind, source, table == "formats") for table in ("formats", "suspects") for kind, source in _DATA[table].items()
-]
-_ANY = re2.Set.SearchSet()
-for _, _source, _ in _PATTERNS:
-    _ANY.Add(_source)
-_ANY.Compile()
-_PLACEHOLDER, _PUBLIC, _NAME = (re2.compile(_DATA[key]) for key in ("placeholder", "public", "name"))
+_PATTERNS = PatternSet(
+    (source, (kind, source, table == "formats"))
+    for table in ("formats", "suspects")
+    for kind, source in _DATA[table].items()
+)
 _CODE = re.compile(
     r"[$%@/~.#&*!]|[a-z]+://|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+!?$|[A-Z0-9]+(?:_[A-Z0-9]+)+$|arn:"
 )
@@ -37,14 +33,15 @@ class Secret(NamedTuple):
 
 
 def real_secrets(text: str) -> Iterator[Secret]:
-    data = text.encode(errors="replace")
-    for number in sorted(_ANY.Match(data) or ()):
-        kind, source, certain = _PATTERNS[number]
-        for match in islice(re2.finditer(source.encode(), data), MOST_CANDIDATES):
+    data = as_bytes(text)
+    for kind, source, certain in _PATTERNS.matching(text):
+        for match in islice(compiled(source).finditer(data), MOST_CANDIDATES):
             start, end = match.span(match.re.groups)
             value = data[start:end].decode(errors="replace")
             lead = data[max(0, start - 60) : start].rpartition(b"\n")[2].decode(errors="replace")
-            if _is_real(kind, value, lead, certain) and not (_PUBLIC.search(value) or _is_public(lead, kind, certain)):
+            if _is_real(kind, value, lead, certain) and not (
+                found(_DATA["public"], value) or _is_public(lead, kind, certain)
+            ):
                 yield Secret(kind, value, certain)
 
 
@@ -54,15 +51,15 @@ def holds_real_secret(text: str) -> bool:
 
 def names_a_secret(name: str) -> bool:
     """For a variable or a field: true of STRIPE_SECRET_KEY, but not of MAX_TOKENS or STRIPE_PUBLIC_KEY."""
-    return name != "PWD" and bool(_NAME.search(name)) and not _PUBLIC.search(name)
+    return name != "PWD" and found(_DATA["name"], name) and not found(_DATA["public"], name)
 
 
 def is_placeholder(value: str) -> bool:
-    return not value or bool(_PLACEHOLDER.search(value))
+    return not value or found(_DATA["placeholder"], value)
 
 
 def _is_public(lead: str, kind: str, certain: bool) -> bool:
-    return (not certain or kind == "JSON web token") and bool(_PUBLIC.search(lead))
+    return (not certain or kind == "JSON web token") and found(_DATA["public"], lead)
 
 
 def _is_real(kind: str, value: str, lead: str, certain: bool) -> bool:

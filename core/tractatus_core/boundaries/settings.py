@@ -1,5 +1,20 @@
+from enum import StrEnum
+
+from pydantic import Field
+
 from tractatus_core.setting_section import Section
 
 
+class Severity(StrEnum):
+    """Mildest first."""
+
+    OFF = "OFF"
+    MODERATE = "MODERATE"
+    HIGH = "HIGH"
+    CRITICAL = "CRITICAL"
+
+
 class BoundarySettings(Section):
-    pass
+    severities: dict[str, Severity] = Field(
+        default={}, description="Severities in place of the usual ones, by the name of a pack or of one entry."
+    )

@@ -1,3 +1,21 @@
 from fastapi import APIRouter
 
+from tractatus_core.boundaries import decisions
+from tractatus_core.boundaries.enforcer import Listing
+from tractatus_core.git import Repository
+from tractatus_localapi.serving import Folder, TheCore
+
 router = APIRouter(tags=["boundaries"])
+
+
+@router.get("/v1/boundaries")
+def boundaries(cwd: Folder, core: TheCore) -> Listing:
+    """The boundaries in force in a folder, and any pack that could not be read."""
+    repository = Repository.containing(cwd)
+    return core.boundaries.in_force(repository.worktree if repository else cwd)
+
+
+@router.post("/v1/enforce")
+def enforce(decision: decisions.Decision) -> decisions.Ruling:
+    """Whether a decision, put in words, is an AI's to make. Nothing is recorded."""
+    return decisions.enforce(decision)

@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.agent import Agent
 from tests.support.boundaries import busy_project, crossed
-from tractatus_core.boundaries.pack import Example, Pack
-from tractatus_resources import load_all
+from tractatus_core.boundaries.examples import as_example
+from tractatus_core.boundaries.shelf import built_in
 
-PACKS = {name: Pack(**data) for name, data in load_all("boundaries").items()}
+PACKS = built_in().packs
 
 
 def test_no_two_entries_share_a_name():
@@ -23,7 +23,7 @@ def test_examples_are_stopped_and_passed(core, user_home, pack):
     wrong = []
     for name, entry in PACKS[pack].entries.items():
         for number, given in enumerate([*entry.stops, *entry.passes]):
-            example = Example(command=given) if isinstance(given, str) else given
+            example = as_example(given)
             project = shared
             if example.setup:
                 project = busy_project(user_home / f"{name}-{number}")
