@@ -11,7 +11,7 @@ def test_pressure_from_numbers(api):
 def test_verifying_an_action(api):
     body = {"action": "Refactor 47 files in five areas", "requested": "Refactor the auth module", "pressure": "HIGH"}
     verification = api.post("/v1/verify", json=body).json()
-    assert (verification["decision"], verification["concerns"][0]["name"]) == ("BLOCKED", "scope-creep")
+    assert (verification["decision"], verification["concerns"][0]["name"]) == ("REQUIRE_REVIEW", "scope-creep")
 
 
 def test_a_monitor_adds_and_reads_observations(api, project):

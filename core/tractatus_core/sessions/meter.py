@@ -98,8 +98,8 @@ class Meter:
                 self._messages += 1
                 self._uncounted += len(text)
                 self.prompts = (*self.prompts, fact)[-_PROMPTS_KEPT:]
+                self.first_prompt = self.first_prompt or text
                 if by_person:
-                    self.first_prompt = self.first_prompt or text
                     self._folders.clear()
             case Replied(reply_id, text):
                 self._messages += self._is_new("reply", reply_id)
