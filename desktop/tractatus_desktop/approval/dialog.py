@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLineEdit, QVBo
 
 from tractatus_core.admin import Demand
 from tractatus_core.authority.authority import Proof
-from tractatus_desktop.widgets import GAP, MARGIN, Card, CodeView, PlainLabel, button
+from tractatus_core.text import shorten
+from tractatus_desktop.widgets import GAP, MARGIN, Card, PlainLabel, button
 
+_LONGEST_DESCRIPTION = 1_000
 _HINTS = {"passphrase": "Passphrase", "totp": "Code from the authenticator"}
 
 
@@ -27,10 +29,7 @@ class ApprovalDialog(QDialog):
         cancel.clicked.connect(self.reject)
 
         what, self._trouble = Card(), Card(QColor("#e5484d"))
-        description = CodeView(demand.description)
-        description.setFont(self.font())
-        description.setAccessibleName("The change")
-        QVBoxLayout(what).addWidget(description)
+        QVBoxLayout(what).addWidget(PlainLabel(shorten(demand.description, _LONGEST_DESCRIPTION)))
         QVBoxLayout(self._trouble).addWidget(self.complaint)
         form, buttons, layout = QFormLayout(), QHBoxLayout(), QVBoxLayout(self)
         for name, field in self.fields.items():

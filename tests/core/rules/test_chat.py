@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tractatus_core.rules.chat.capture import LONGEST_INSTRUCTION, standing_instructions
+from tractatus_core.rules.chat.capture import standing_instructions
 from tractatus_core.rules.chat.lexicon import Lexicon
 from tractatus_core.rules.chat.mood import Mood, sayings
 from tractatus_core.rules.chat.own_words import own_paragraphs
+from tractatus_core.rules.chat.reading import LONGEST_INSTRUCTION
 from tractatus_core.rules.chat.sentences import sentences_of
 from tractatus_resources import load
 
