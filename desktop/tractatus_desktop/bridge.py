@@ -16,6 +16,7 @@ from tractatus_desktop.approval.dialog import ApprovalDialog
 class Bridge(QObject):
     changed = Signal()
     failed = Signal(str)
+    abandoned = Signal()  # the person closed the approval dialog, so the change was not made
     _posted = Signal(object)
 
     def __init__(self, core: Core) -> None:
@@ -70,7 +71,7 @@ class Bridge(QObject):
         dialog.offered.connect(
             lambda proofs: self.work(lambda: self.core.admin.apply_clicked(change, proofs), done, dialog.refuse)
         )
-        dialog.rejected.connect(self.changed)  # controls that ran ahead of the change go back
+        dialog.rejected.connect(self.abandoned)
         dialog.show()
         dialog.activateWindow()
 

@@ -37,5 +37,6 @@ def test_it_waits_for_a_quorum_and_escape_changes_nothing(qtbot, desktop, core):
     assert not dialog.approve.isEnabled()
     qtbot.keyClicks(dialog.fields["b"], "two")
     assert dialog.approve.isEnabled()
-    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    with qtbot.waitSignal(desktop.bridge.abandoned):
+        qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     assert (dialog.isVisible(), dialog.fields["a"].text(), core.pauses.covers("any")) == (False, "", False)
