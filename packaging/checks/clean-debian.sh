@@ -70,6 +70,6 @@ ln -s /usr/bin/tractatus "$root/usr/local/bin/" # where the tests look for the p
 packages=$(cd "$checkout" && echo .venv/lib/python3*/site-packages)
 unshare --net sh -c 'ip link set lo up && exec "$@"' - "${clean[@]}" HOME=/home/dev chroot --userspec=dev:dev "$root" \
     env --chdir=/srv/checkout PYTHONPATH="core:localapi:desktop:resources:$packages" \
-    python3 -m pytest -q -p no:cacheprovider --everything \
+    python3 -m pytest -q --tb=short -p no:cacheprovider --everything \
     tests/e2e/test_claude_code.py::test_the_story tests/e2e/test_tray_app.py tests/e2e/test_uninstall.py
 echo "== All passed"

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -27,7 +28,8 @@ def test_it_removes_everything_but_the_data(installation, user_home):
 def test_it_empties_the_keyring(screen, installation):
     def stored():
         probe = "import keyring; print(keyring.get_password('tractatus', 'signing-key') is not None)"
-        return subprocess.check_output([sys.executable, "-c", probe], env=installation.env, text=True).strip()
+        env = {**installation.env, "PYTHONPATH": os.pathsep.join(sys.path)}
+        return subprocess.check_output([sys.executable, "-c", probe], env=env, text=True).strip()
 
     installation.start("serve")
     installation.cli("doctor")
