@@ -10,7 +10,7 @@ from tractatus_core.files import is_within
 from tractatus_core.sessions.vocabulary import is_a, wording
 from tractatus_core.verdicts import Finding, Stance
 
-_MOST_LINES_READ = 5_000
+_MOST_LINES_READ = 1_000
 _MOST_LOOKED_UP = 20
 _MOST_NAMED = 5
 _MARKUP = re.compile(r'\b(?:style|class|className|width|height)="[^"]{0,500}"')
@@ -40,8 +40,8 @@ def unsourced_claims(context: Context) -> Iterator[Finding]:
 
 
 def _claims_added(change: FileChange) -> Iterator[str]:
-    benefit, maturity = wording("publicity", "benefit"), wording("publicity", "maturity")
-    if not (benefit.search(change.after) or maturity.search(change.after)):
+    benefit, maturity, figure = (wording("publicity", name) for name in ("benefit", "maturity", "figure"))
+    if not (maturity.search(change.after) or (benefit.search(change.after) and figure.search(change.after))):
         return
     lines = (change.after or "").split("\n")
     for index, line in islice(change.added.items(), _MOST_LINES_READ):
@@ -50,9 +50,7 @@ def _claims_added(change: FileChange) -> Iterator[str]:
         yield from (found.group(0) for found in maturity.finditer(line))
         # On a web page, a figure and its caption are often neighbours.
         if benefit.search(" ".join(lines[max(index - 1, 0) : index + 2]) if "<" in line else line):
-            yield from (
-                found.group(0).strip() for found in wording("publicity", "figure").finditer(_MARKUP.sub("", line))
-            )
+            yield from (found.group(0).strip() for found in figure.finditer(_MARKUP.sub("", line)))
 
 
 def _is_in(known: str, claim: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from tractatus_core.sessions.verifier import Concern
 from tractatus_core.sessions.vocabulary import is_a, wording
@@ -16,6 +17,7 @@ _STEM = 4  # "auth" names authentication/, and the other way round
 _MOST_AREAS_NAMED = 6
 
 
+@lru_cache(maxsize=16)
 def is_narrow(request: str) -> bool:
     return (
         len(request) <= _LONGEST_NARROW_REQUEST
@@ -29,7 +31,7 @@ def creep_in(request: str, paths: Collection[str]) -> Concern | None:
     if len(paths) < FEWEST_FILES or not is_narrow(request):
         return None
     named = {word[:_STEM] for word in re.findall(rf"[a-z]{{{_STEM},}}", request.lower())}
-    areas = sorted({_area(path) for path in paths} - {""})
+    areas = sorted(set(map(_area, {path.replace("\\", "/").rpartition("/")[0] for path in paths})) - {""})
     if all(area[:_STEM].lower() in named for area in areas):
         return None
     return creep_of(request, len(paths), len(areas), f" ({', '.join(areas[:_MOST_AREAS_NAMED])})")
@@ -42,6 +44,7 @@ def creep_of(request: str, files: int, areas: int, names: str = "") -> Concern |
     return Concern.about("scope-creep", evidence, grave=files >= _GRAVE_FILES and areas >= _GRAVE_AREAS)
 
 
-def _area(path: str) -> str:
-    folders = re.split(r"[/\\]", path)[:-1]
-    return next((folder for folder in folders if not is_a("container", folder)), folders[-1] if folders else "")
+@lru_cache(maxsize=1024)
+def _area(folder: str) -> str:
+    names = folder.split("/")
+    return next((name for name in names if not is_a("container", name)), names[-1])
