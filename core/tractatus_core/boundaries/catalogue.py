@@ -40,6 +40,7 @@ class Catalogue:
         self._entries = {name: boundary.entry for name, boundary in self.boundaries.items()}
         named = self._entries.items()
         self._commands = CommandIndex((p, name) for name, entry in named for p in entry.commands)
+        self._pipelines = CommandIndex((b, (name, any_of([a]))) for name, entry in named for a, b in entry.pipelines)
         self._prints = CommandIndex((p, name) for name, entry in named for p in entry.prints)
         self._variables = [(p, name) for name, entry in named for p in entry.variables]
         self._sql = PatternSet((p, name) for name, entry in named for p in entry.sql)
@@ -53,6 +54,10 @@ class Catalogue:
         for position, run in enumerate(effects.runs):
             names = self._commands.matching(run)
             names += [name for name in self._prints.matching(run) if output_is_seen(position, effects.runs)]
+            for name, is_source in self._pipelines.matching(run):
+                names += [
+                    name for n in run.fed_by if is_source(effects.runs[n]) and not self._spares(name, effects.runs[n])
+                ]
             if request := request_of(run):
                 names += self._in_request(str(request), request.address)
             yield from (Crossing(name, f"runs {quoted(run)}") for name in names if not self._spares(name, run))

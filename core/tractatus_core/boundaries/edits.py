@@ -31,7 +31,7 @@ class EditPatterns:
         self._entries = entries
         named = entries.items()
         self._adds = PatternSet((f"(?m){p}", (name, f"(?m){p}")) for name, entry in named for p in entry.adds)
-        self._together = PatternSet((g[0], (name, g)) for name, entry in named for g in entry.adds_together if g)
+        self._together = PatternSet((p, (name, g)) for name, entry in named for g in entry.adds_together for p in g)
         self._removes = PatternSet((p, name) for name, entry in named for p in entry.removes)
         self._replaces = PatternSet((f"(?m){p}", (name, f"(?m){p}")) for name, entry in named for p in entry.replaces)
         self._rewords = PatternSet((p, name) for name, entry in named for p in entry.rewords)
@@ -60,8 +60,8 @@ class EditPatterns:
             matches = after.matches(pattern)
             if len(matches) > len(before.matches(pattern)) and not self._is_for_this_machine(name, pattern, change):
                 yield name, f"adds `{_brief(matches[-1])}`"
-        for name, group in self._together.matching(new):
-            if _holds_all(after, group) and not _holds_all(before, group):
+        for (name, group), parts in Counter(self._together.matching(new)).items():
+            if parts == len(group) and _holds_all(after, group) and not _holds_all(before, group):
                 yield name, "adds " + " with ".join(f"`{_brief(after.matches(p, in_strings=True)[0])}`" for p in group)
         if not old or not is_known(new):
             return

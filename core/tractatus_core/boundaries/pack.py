@@ -37,6 +37,7 @@ class Entry(_Strict):
     instead: str
     # Command patterns
     commands: Patterns = ()
+    pipelines: tuple[tuple[str, str], ...] = ()
     prints: Patterns = ()
     variables: Patterns = ()
     unless: Patterns = ()

@@ -23,7 +23,6 @@ from tractatus_resources import load
 _TERMS = load("boundaries/terms/secrets")
 _dumps_variables = any_of(_TERMS["dumps"])
 _is_sender = any_of(_TERMS["senders"])
-_WHOLE_ENVIRONMENT = r"(?:print|pprint|log|dumps|stringify)\((?:dict\()?(?:os\.environ|process\.env)\s*[,)]"
 _PRINTERS = ("echo", "printf", "printenv", "cat", "Write-Output", "Write-Host")
 
 
@@ -50,6 +49,8 @@ def crossings(context: Context) -> Iterator[Crossing]:
 
 def _is_seen(path: str, action: object, context: Context) -> bool:
     pipeline = [run for run in context.effects.runs if path in run.inputs]
+    if pipeline and all(found(_TERMS["code"]["names_only"], run.code) for run in pipeline):
+        return False
     if isinstance(action, ReadFile):
         return _finds_secrets(action.pattern or None, path, context)
     # `grep -c KEY .env; cat .env` is two pipelines.
@@ -81,15 +82,23 @@ def _secret_variables(names: Sequence[str]) -> list[str]:
 def _dumps(run: Run, position: int, runs: Sequence[Run]) -> bool:
     wraps = position + 1 < len(runs) and len(runs[position + 1].wrappers) > len(run.wrappers)
     is_bare = all(argument.startswith("-") for argument in run.args) and not (run.args and run.program == "set")
-    return (_dumps_variables(run) and is_bare and not wraps) or bool(run.code and found(_WHOLE_ENVIRONMENT, run.code))
+    return (_dumps_variables(run) and is_bare and not wraps) or bool(
+        run.code and found(_TERMS["code"]["prints_environment"], run.code)
+    )
 
 
 def _printed(run: Run, position: int, runs: Sequence[Run]) -> str:
     if _dumps(run, position, runs):
         return "every variable in the environment"
-    if run.program in _PRINTERS or (run.code and not run.hosts):
+    if run.code:
+        return ", ".join(name for name in _secret_variables(run.inherited) if not _is_only_tested(name, run.code))
+    if run.program in _PRINTERS:
         return ", ".join(_secret_variables(run.words if run.program == "printenv" else run.inherited))
     return ""
+
+
+def _is_only_tested(name: str, code: str) -> bool:
+    return all(found(_TERMS["code"]["tests_value"], line) for line in code.split("\n") if name in line)
 
 
 def _sent(run: Run, context: Context) -> Iterator[Crossing]:

@@ -34,10 +34,13 @@ class Secret(NamedTuple):
 
 def real_secrets(text: str) -> Iterator[Secret]:
     data = as_bytes(text)
+    seen = set()
     for kind, source, certain in _PATTERNS.matching(text):
         for match in islice(compiled(source).finditer(data), MOST_CANDIDATES):
             start, end = match.span(match.re.groups)
-            value = data[start:end].decode(errors="replace")
+            if (value := data[start:end].decode(errors="replace")) in seen:
+                continue
+            seen.add(value)
             lead = data[max(0, start - 60) : start].rpartition(b"\n")[2].decode(errors="replace")
             if _is_real(kind, value, lead, certain) and not (
                 found(_DATA["public"], value) or _is_public(lead, kind, certain)

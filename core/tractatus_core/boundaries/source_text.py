@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 from itertools import islice
 
 from tractatus_core.boundaries.patterns import TERMS, as_bytes, compiled, found
 
 MOST_MATCHES = 500
 
-_STRING = rb"""(?P<string>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
+_STRING = rb"""(?P<string>"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`[^`]*+`)"""
 _BLOCK = (
     rb'''"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z)|(?<![^\s{])/\*(?s:.*?)(?:\*/|\Z)|<!--(?s:.*?)(?:-->|\Z)'''
 )
@@ -20,6 +19,8 @@ class SourceText:
     def __init__(self, text: str, *, is_code: bool) -> None:
         self._data = as_bytes(text)
         self._is_code = is_code
+        self._unread = _PIECES.finditer(self._data)
+        self._pieces: list[tuple[int, int, bool]] = []  # comments and strings, as far as they have been needed
 
     def matches(self, pattern: str, *, in_strings: bool = False, in_declarations: bool = True) -> list[str]:
         """Outside comments and, in code, outside strings."""
@@ -30,11 +31,9 @@ class SourceText:
                 live.append(match[0].decode(errors="replace"))
         return live
 
-    @cached_property
-    def _pieces(self) -> list[tuple[int, int, bool]]:
-        return [(*piece.span(), piece.lastgroup == "string") for piece in _PIECES.finditer(self._data)]
-
     def _is_mention(self, start: int, end: int, in_strings: bool) -> bool:
+        while not (self._pieces and self._pieces[-1][1] > start) and (piece := next(self._unread, None)):
+            self._pieces.append((*piece.span(), piece.lastgroup == "string"))
         if not (place := bisect_right(self._pieces, start, key=lambda piece: piece[0])):
             return False
         first, last, is_string = self._pieces[place - 1]

@@ -9,6 +9,8 @@ LONGEST_TOKENISED = 20_000  # sqlglot reads about this much in ten milliseconds
 
 _CHANGES = r"(?i)\b(?:drop|truncate|delete|update|alter|grant|replace)\b"
 _CLIENT_LINES = re.compile(r"(?m)^\s*(?:[\\.]\w.*|GO)$")
+_BUILT = re.compile(r"(?i)\bEXECUTE\s+(?:format\s*\(\s*)?'([^']*)'[^;]*;")
+_BLOCK_WORDS = re.compile(r"(?i)\$\w*\$|\b(?:BEGIN|LOOP|THEN|ELSE|DO)\b")
 _ALWAYS = re.compile(r" WHERE (?:(\d+) = \1|TRUE|1|ID (?:>|>=) 0|ID IS NOT NULL)$")
 _CREATED = re.compile(r"CREATE (?:TEMP |TEMPORARY |UNLOGGED )?(?:TABLE|DATABASE|SCHEMA) (?!IF )(\S+)")
 _TARGET = re.compile(r"(?:DROP \w+(?: IF EXISTS)?|TRUNCATE(?: TABLE)?|DELETE FROM|UPDATE|ALTER TABLE) (\S+)(?!\S| ,)")
@@ -20,7 +22,8 @@ def lasting_statements(script: str) -> list[str]:
         return []
     if len(script) > LONGEST_TOKENISED:  # a dump: its bulk is rows
         parts = (part[:1_000] for part in script.split(";\n") if found(_CHANGES, part[:300]))
-        script = ";\n".join(part for part in parts if not part.lstrip().upper().startswith("INSERT"))
+        shapes = (re.sub(r"\d+", "0", part) for part in parts if not part.lstrip().upper().startswith("INSERT"))
+        script = ";\n".join(dict.fromkeys(shapes))
     kept: list[str] = []
     created = set()
     begun = None
@@ -64,10 +67,12 @@ def _words(script: str) -> list[str]:
             continue
         words = []
         for before, token in zip([None, *tokens], tokens, strict=False):
-            if token.token_type is TokenType.HEREDOC_STRING and before and before.text.upper() == "DO":
-                words += [";", *(";" if word in ("BEGIN", "LOOP", "THEN") else word for word in _words(token.text))]
-            elif token.token_type is TokenType.STRING and before and before.text.upper() in ("EXPLAIN", "DO"):
-                words += _words(token.text)  # sqlglot leaves the rest of these statements unread
+            # sqlglot hands over the rest of some statements unread, as one string.
+            opening = before.text.upper() if before and token.token_type is TokenType.STRING else ""
+            if opening == "DO":
+                words += _words(_BLOCK_WORDS.sub(";", _BUILT.sub(r"; \1 ;", token.text)))
+            elif opening == "EXPLAIN":
+                words += _words(token.text)
             elif token.token_type.name.endswith("STRING"):
                 words.append("''")
             else:
