@@ -97,7 +97,7 @@ class Follower:
             replaced = file.read(len(self._anchor)) != self._anchor
             start = max(0 if replaced else self._offset, size - self._backlog)
             file.seek(start)
-            *lines, last = file.read(max(size - start, 0)).split(b"\n")
+            *lines, last = file.read(max(size - start, 0)).replace(b"\r", b"\n").split(b"\n")
             self._offset = file.tell()
             if _row_in(last):  # whole, though its line has not ended
                 lines.append(last)

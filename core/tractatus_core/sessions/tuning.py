@@ -5,6 +5,7 @@ Anyone can commit that file, so by itself it only tightens. Once a person import
 
 import json
 import os
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -141,9 +142,10 @@ def _tightened(settings: SessionSettings, overrides: Overrides) -> SessionSettin
 
 def _in_our_terms(name: str, value: Any) -> Any:
     if name == "verbosity":
-        return load("sessions/framework")["verbosity"].get(str(value).lower(), value)
-    if name.startswith("pressure.") and isinstance(value, int | float) and 0 <= value <= 1:
-        return round(value * 100)
+        return load("sessions/framework")["verbosity"].get(str(value).strip().lower(), value)
+    with suppress(ValueError, TypeError, OverflowError):  # validation will name the problem
+        if name.startswith("pressure.") and 0 <= float(value) <= 1:
+            return round(float(value) * 100)
     return value
 
 
