@@ -64,6 +64,17 @@ def test_typing_yes_gets_no_token_but_a_passphrase_does(installation, project):
     assert installation.client.status()["pauses"]
 
 
+def test_a_question_is_answered_over_a_pipe(installation, project):
+    installation.start("serve")
+    piped(installation, ["authority", "enrol", "dev"], PASSPHRASE)
+    installation.cli("deliberate", "drop the old API", cwd=project)
+    (question,) = installation.client.get("/v1/pending")
+    answer = ["answer", question["id"], "--own", "Keep it for a year."]
+    assert piped(installation, answer, "y").returncode
+    assert piped(installation, answer, PASSPHRASE).returncode == 0
+    assert installation.client.get("/v1/pending") == []
+
+
 def test_two_approvers_over_a_pipe(installation):
     installation.start("serve")
     piped(installation, ["authority", "enrol", "a"], PASSPHRASE)

@@ -31,7 +31,7 @@ def sayings(sentence: Sentence) -> Iterator[Saying]:
     describing = narrating = False
     for clause in sentence.clauses:
         head = clause.head
-        if head == len(clause.words) or clause.is_afterthought:
+        if head == len(clause.words) or clause.is_afterthought or clause.is_label:
             continue
         if clause.end_of(head, "questioning") and not clause.end_of(
             head, "request", "refusal", "absolute_refusal", "ban"
@@ -46,7 +46,7 @@ def sayings(sentence: Sentence) -> Iterator[Saying]:
         # Nor do "I ran it, no errors" and "it has a lock and no timeout" forbid anything.
         if (narrating and clause.words[0] == "no") or (describing and clause.words[:2] == ["and", "no"]):
             continue
-        narrating = not saying and bool(clause.end_of(head, "speaker"))
+        narrating = not saying and not clause.before_colon and bool(clause.end_of(head, "speaker"))
         describing = not saying or saying.mood in (Mood.REQUIRE, Mood.STATE) or "causing" in clause.tags
         if saying:
             yield saying
@@ -68,11 +68,13 @@ def _read(clause: Clause, head: int) -> Saying | None:
         always = clause.end_of(end, "ever") or clause.end_of(head, "absolute_refusal")
         return Saying(clause, Mood.ALWAYS if always else Mood.FORBID, frozenset({"requested"}))
     if end := clause.end_of(head, "request"):
-        verb = clause.skip(end, "filler", "request")
+        verb = clause.skip(end, "filler", "request", "announcing")
         mood = Mood.ALWAYS if clause.end_of(verb, "universal") else _imperative(clause, verb)
         return Saying(clause, mood, frozenset({"requested"})) if mood else _statement(clause, head)
     if clause.end_of(head, "preference", "reserving"):
-        return Saying(clause, Mood.CUSTOM)
+        return Saying(clause, Mood.CUSTOM, frozenset({"absolute"} if "universal" in clause.tags else ()))
+    if (end := clause.end_of(head, "ensuring")) and clause.end_of(end, "quantifier") and "practice" in clause.tags:
+        return Saying(clause, Mood.REQUIRE, frozenset({"about_work"}))
     if clause.end_of(head, "wish"):
         return Saying(clause, Mood.TASK)
     if end := clause.end_of(head, "we"):
@@ -98,6 +100,8 @@ def _imperative(clause: Clause, head: int) -> Mood | None:
         return Mood.FORBID if any(word.endswith("ing") for word in clause.words[end : end + 2]) else Mood.TASK
     if end := clause.end_of(head, "ban"):
         return Mood.FORBID if clause.words[head] != "no" or _is_thing(clause, end) else None
+    if clause.words[head] == "only" and clause.end_of(head + 1, *_VERBS):
+        return Mood.TASK if clause.end_of(head + 2, "definite", "anaphor") else Mood.FORBID
     head = clause.skip(head, "adverb")
     if clause.end_of(head + 1, "being", "obliging"):
         return None
@@ -131,7 +135,7 @@ def _custom(clause: Clause, head: int) -> Saying | None:
         return Saying(clause, Mood.REQUIRE, frozenset({"absolute" if clause.end_of(end, "universal") else "proposal"}))
     verb = clause.skip(head, "universal", "negation", "adverb", "ever")
     absolute = any(clause.end_of(position, "universal") for position in range(head, verb))
-    if clause.end_of(verb, "custom_verb") or (absolute and clause.end_of(verb, *_VERBS)):
+    if clause.end_of(verb, "custom_verb") or (absolute and clause.end_of(verb, "habit_verb", "practice")):
         return Saying(clause, Mood.CUSTOM, frozenset({"absolute"} if verb > head else ()))
     return Saying(clause, Mood.STATE)
 
@@ -146,7 +150,7 @@ def _after_condition(clause: Clause, start: int) -> Saying | None:
 
 
 def _statement(clause: Clause, head: int) -> Saying | None:
-    for tag, start, end in clause.phrases:
+    for tag, start, end in sorted(clause.phrases, key=lambda phrase: phrase.tag != "barring"):
         if start > head and tag in ("obliging", "placing", "barring"):
             subject = {phrase.tag for phrase in clause.phrases if head <= phrase.start < start}
             if "reporting" in subject or (clause.end_of(head, "subject", "speaker") and tag != "barring"):

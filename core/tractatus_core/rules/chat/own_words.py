@@ -78,6 +78,8 @@ def _end_of_introduction(paragraph: str) -> int | None:
     for colon in re.finditer(r":(?=\s|$)(?! *[\"“`'])", paragraph):
         sentence = re.split(r"[.!?]\s|\n", paragraph[max(colon.start() - 160, 0) : colon.start()])[-1]
         tags = vocabulary().tags(sentence)
+        if "complaining" in tags:  # "I said it before: ..." quotes nobody else
+            continue
         if "reporting" in tags or ("introducing" in tags and not tags & {"announcing", "universal", "trigger"}):
             return colon.end()
     return None

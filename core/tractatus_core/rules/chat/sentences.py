@@ -16,7 +16,9 @@ _CLAUSE_END = re.compile(
     r"|(?<=\sthat)\s(?=we (?:never|always|only|don't)\s)",
     re.IGNORECASE,
 )
+_STUTTER = re.compile(r"(?<=ever),(?= ever\b)", re.IGNORECASE)  # "never, ever" is no two clauses
 _NAME = re.compile(r"`|\w/|\w\.[a-z]|(?<!\w)\.[a-z]|--\w|\w_\w")
+_LONGEST_LABEL = 4
 _WRAPPED_WIDTH = 60
 _FRAMES = ("announcing", "reminding", "spanning", "SESSION", "PHASE", "PROJECT", "PERMANENT")
 _PREAMBLE = ("filler", *_FRAMES)
@@ -29,6 +31,7 @@ class Clause:
     phrases: list[Phrase]
     after_pause: bool  # punctuation comes before it, not just a conjunction
     is_last: bool
+    before_colon: bool
 
     @cached_property
     def tags(self) -> set[str]:
@@ -40,11 +43,13 @@ class Clause:
         edges = {
             "stressed": self.is_afterthought and self.is_last,
             "trailing": any(tag in ("announcing", "PROJECT") and start > head for tag, start, _ in self.phrases),
-            "inferring": self.end_of(0, "consequence"),
+            "inferring": self.end_of(0, "consequence") and head < len(self.words),
+            "announcing": self.is_label,
+            "excluding": self.words[head : head + 1] == ["never"] and not self.is_afterthought,
             "generic": any(self._is_generic(phrase) for phrase in self.phrases if phrase.tag == "artefact"),
             "particular": any(self.end_of(head + step, "definite", "anaphor") for step in (1, 2, 3)),
             "prefaced": self.end_of(head, "occasion"),
-            "conditional": self.end_of(head, "condition") and not self.end_of(head, "trigger", "occasion"),
+            "conditional": self.end_of(head, "condition") and not self.end_of(head, "trigger", "occasion", "addressed"),
         }
         return {tag for tag, shown in edges.items() if shown} | {
             tag
@@ -65,6 +70,13 @@ class Clause:
     def is_afterthought(self) -> bool:
         """Nothing but "always" or "every time", which stresses what came before."""
         return self.end_of(self.skip(0, "filler"), "afterthought") == len(self.words)
+
+    @property
+    def is_label(self) -> bool:
+        """A few words such as "our convention:" or "one general point:"."""
+        names_rule = any(tag == "rule_word" for tag, _, _ in self.phrases)
+        is_order = self.end_of(self.head, "task_verb", "habit_verb", "definite")
+        return self.before_colon and names_rule and not is_order and len(self.words) - self.head <= _LONGEST_LABEL
 
     def _is_generic(self, thing: Phrase) -> bool:
         """The wish "keep diffs small" is about all diffs; "keep the diffs" and "write tests for it" are not."""
@@ -136,7 +148,7 @@ def _lines(paragraph: str) -> list[str]:
 
 
 def _split(line: str, heading: Sentence | None) -> Iterator[Sentence]:
-    masked = _MENTION.sub(lambda found: "x" * len(found[0]), line)
+    masked = _STUTTER.sub(" ", _MENTION.sub(lambda found: "x" * len(found[0]), line))
     start = 0
     for end in [*(found.end() for found in _SENTENCE_END.finditer(masked)), len(line)]:
         if clauses := list(_clauses(masked[start:end])):
@@ -147,7 +159,10 @@ def _split(line: str, heading: Sentence | None) -> Iterator[Sentence]:
 def _clauses(text: str) -> Iterator[Clause]:
     start, after_pause = 0, True
     for found in [*_CLAUSE_END.finditer(text), None]:
+        ending = found[0] if found else text.rstrip()[-1:]
         if words := words_of(text[start : found.start() if found else None]):
-            yield Clause(start, words, vocabulary().find(words), after_pause, is_last=not found)
+            yield Clause(
+                start, words, vocabulary().find(words), after_pause, is_last=not found, before_colon=":" in ending
+            )
         if found:
             start, after_pause = found.end(), bool(found[0].strip())
