@@ -17,6 +17,8 @@ from tests.support.agent import Agent
 from tests.support.fakes import MemoryKeyring
 from tests.support.installation import PROGRAM
 from tests.support.projects import make_project
+from tractatus_core.deliberation.protocol import Choose, GoTo, StatePosition, Vote
+from tractatus_core.deliberation.requests import Submission
 from tractatus_core.home import Home
 from tractatus_core.sessions.pressure import Level
 from tractatus_desktop.application import Desktop
@@ -51,6 +53,42 @@ def icons():
     return sheet
 
 
+def deliberation_screens(desktop, agent, question):
+    referrals = agent.core.referrals
+
+    def after(*moves):
+        for move in moves:
+            referrals.desk.move(question.id, move)
+        settle()
+        return desktop.popup.grab()
+
+    yield "override", after(Choose(option="allow"))
+    for name in ("positions", "values", "options", "summary"):
+        yield f"round-{name}", after(GoTo(round=name))
+    people = {"Backend": "allow", "Platform": "keep", "Support": "allow"}
+    moves = [StatePosition(speaker=name, text="It affects our set-up.", votes=True) for name in people]
+    moves += [Vote(voter=name, option=vote, reason="It suits our machines.") for name, vote in people.items()]
+    yield "group-options", after(*moves, GoTo(round="options"))
+    yield "group-outcome", after(Choose(option="allow"))
+    referrals.answer(question.id, approve=False)
+
+    submission = Submission(
+        text="Take down the review of order 4417?",
+        context="It names a courier and gives a phone number.",
+        options=["Hide only the phone number (recommended)", "Ask the author to edit it"],
+        program="Review moderation",
+    )
+    question = referrals.requests.submit(submission)
+    yield "decision", after()
+    referrals.answer(question.id, approve=False)
+    agent.prompt("From now on, always use MongoDB on port 27018.")
+    agent.bash("ls")
+    yield "notice", after()
+    desktop.popup.start_deliberation()
+    yield "topic", after()
+    desktop.popup.close()
+
+
 def screens(desktop, agent):
     """Each name and picture."""
     desk = agent.core.referrals.desk
@@ -70,10 +108,11 @@ def screens(desktop, agent):
     desk.withdraw(referral.question.id)
 
     agent.wrote("db.js", "const { MongoClient } = require('mongodb');\nconst url = 'mongodb://localhost:27027/shop';\n")
-    for _ in range(2):
-        agent.edit("db.js", "27027", "27017")
+    agent.edit("db.js", "27027", "27017")
+    question = agent.edit("db.js", "27027", "27017").question
     settle()
     yield "popup-edit", desktop.popup.grab()
+    yield from deliberation_screens(desktop, agent, question)
     desktop.tray.quit_wanted.emit()
     settle(100)
     yield "quit", desktop.message.grab()

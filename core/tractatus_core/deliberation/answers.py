@@ -55,7 +55,7 @@ def word_to_agent(option: Option, backup_id: str = "") -> str:
     if option.allows:
         return f"A person approved this call. {option.instruction}".rstrip()
     if option.instruction:
-        return f"A person chose another way. Do not send this call again; do this instead: {option.instruction}"
+        return f"A person chose another way. Do this instead: {option.instruction}"
     return "A person said no to this call. Do not retry or work around it."
 
 

@@ -5,7 +5,7 @@ from pydantic import JsonValue, TypeAdapter
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.deliberation import project_config
 from tractatus_core.deliberation.answers import LOWER, Reply
-from tractatus_core.deliberation.option import Reach
+from tractatus_core.deliberation.option import FOR_NOW, Reach
 from tractatus_core.deliberation.precedents import in_words
 from tractatus_core.deliberation.protocol import Move, advance
 from tractatus_core.errors import Conflict
@@ -29,6 +29,13 @@ class Answer(Change, Reply):
         if resolution.reason:
             lines.append(f"Reason: {resolution.reason}")
         return "\n".join([*lines, *(change.describe(core) for change in self.carries(core))])
+
+    def loosens(self, core: "Core") -> bool:
+        option = core.referrals.answers.weigh(self)[2].option
+        return option.allows or option.accepts is not None
+
+    def lasts(self, core: "Core") -> bool:
+        return self.reach is not Reach.ONCE or self.option == FOR_NOW
 
     def carries(self, core: "Core") -> tuple[Change, ...]:
         question, _, resolution = core.referrals.answers.weigh(self)
@@ -81,6 +88,9 @@ class RevokePrecedent(Change):
     def describe(self, core: "Core") -> str:
         return f"Forget this: {core.referrals.precedents.find(self.precedent_id).text}"
 
+    def loosens(self, core: "Core") -> bool:
+        return False
+
     def apply(self, core: "Core") -> Applied:
         precedent = core.referrals.precedents.find(self.precedent_id)
         core.referrals.precedents.remove(precedent)
@@ -98,6 +108,9 @@ class ExtendException(Change):
         if not exception.is_exception:
             raise Conflict(f"{exception.id} is a precedent, and only an exception can be extended.")
         return f"For {core.basics.settings.current.deliberation.exception_days} days from now: {exception.text}"
+
+    def lasts(self, core: "Core") -> bool:
+        return True
 
     def apply(self, core: "Core") -> Applied:
         before = core.referrals.precedents.find(self.precedent_id)
@@ -129,6 +142,9 @@ class DiscardBackup(Change):
     def describe(self, core: "Core") -> str:
         backup = core.referrals.backups.find(self.backup_id)
         return f"Delete for good the backup of {len(backup.files)} file(s) taken before: {backup.occasion}"
+
+    def lasts(self, core: "Core") -> bool:
+        return True
 
     def apply(self, core: "Core") -> Applied:
         backup = core.referrals.backups.find(self.backup_id)

@@ -23,6 +23,7 @@ from tractatus_core.text import shorten
 from tractatus_core.verdicts import Finding, Stance
 
 _LONGEST_PROMPT_SHOWN = 2_000
+_SUBJECTS = {"contradiction": "Your prompt", "project-file": "This project"}  # by topic
 
 
 class Composer:
@@ -74,15 +75,17 @@ class Composer:
         what = (context.project, finding.service, finding.rule_id, finding.evidence, finding.choices)
         question = self._placed(context, Subject.NOTICE, "").but(
             id=hashlib.sha256(ascii(what).encode()).hexdigest()[:12],
-            title=f"{'Tractatus' if finding.evidence.startswith('finds') else 'This'} {finding.evidence}",
+            title=f"{_SUBJECTS.get(finding.topic, 'This session')} {finding.evidence}",
             findings=(replace(finding, choices=()),),
         )
-        return self.offering(question, options_from(finding.choices) or [Option(id=KEEP, label="Understood")])
+        return self.offering(question, options_from(finding.choices))
 
     def offering(self, question: Question, options: Sequence[Option]) -> Question:
         """With all its options on one screen."""
-        offered = tuple(option.id for option in options if option.id not in (KEEP, ALLOW))
-        return self.opened(question, Deliberation(options=tuple(options), offered=offered))
+        offered = tuple(option.id for option in options)
+        return self.opened(
+            question, Deliberation(options=(*options, Option(id=KEEP, label="Dismiss")), offered=offered)
+        )
 
     def opened(self, question: Question, deliberation: Deliberation) -> Question:
         summary = (question.headline, *(f"{each.source}: {each.statement}" for each in question.findings))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import re2
 
 from tractatus_core.deliberation.library import Conflict
-from tractatus_core.deliberation.options import TASK, protected_by
+from tractatus_core.deliberation.options import protected_by
 from tractatus_core.deliberation.protocol import Deliberation, Position
 from tractatus_core.rules.rule import Rule
 from tractatus_core.text import one_line
@@ -47,9 +47,9 @@ def related_rules(text: str, rules: Sequence[Rule], least_shared: int) -> list[R
 
 def _present(lead: Finding, prompt: str) -> Iterator[Position]:
     if prompt:
-        yield Position(speaker="You now", text=one_line(prompt, _LONGEST_QUOTE), source="your words", values=(TASK,))
+        yield Position(speaker="You now", text=one_line(prompt, _LONGEST_QUOTE), source="your words")
     if lead.evidence and not lead.requested:
-        yield Position(speaker="The agent", text=f"Its call {lead.evidence}.", values=(TASK,))
+        yield Position(speaker="The agent", text=f"Its call {lead.evidence}.")
 
 
 def _commitments(conflict: Conflict, value: str) -> Iterator[Position]:

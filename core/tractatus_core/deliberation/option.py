@@ -55,7 +55,7 @@ class Option(BaseModel):
     @property
     def trade_off(self) -> str:
         parts = (("Honours", self.honours), ("Gives up", self.gives_up), ("Costs", self.costs and (self.costs,)))
-        return " ".join(f"{verb} {', '.join(values)}." for verb, values in parts if values)
+        return " ".join(f"{verb} {' and '.join(values)}." for verb, values in parts if values)
 
     def __str__(self) -> str:
         return " ".join(filter(None, [f"{self.label.rstrip('.')}.", self.trade_off]))

@@ -42,7 +42,11 @@ def options_for_call(conflict: Conflict, exception_days: int) -> list[Option]:
         overrides=overrides,
     )
     if conflict.lead.choices:
-        return [*options_from(conflict.lead.choices, overrides=overrides), keep, allow]
+        given = options_from(conflict.lead.choices, overrides=overrides)
+        if plain_yes := next((option for option in given if option.allows and not option.change), None):
+            given.remove(plain_yes)
+            allow = plain_yes.model_copy(update={"id": ALLOW})
+        return [*given, keep, allow]
     return [*_backup(conflict, value), *ways_through(conflict), *_for_now(conflict, value, exception_days), keep, allow]
 
 
@@ -102,7 +106,7 @@ def _for_now(conflict: Conflict, value: str, days: int) -> Iterator[Option]:
             id=FOR_NOW,
             label=f"{'Override' if conflict.forbidding else 'Allow'} for now: {period}, then a follow-up",
             leaning=Leaning.COMPROMISE,
-            honours=(TASK, f"{value} later"),
+            honours=(TASK,),
             gives_up=(f"{value} until then",),
             allows=True,
             overrides=bool(conflict.forbidding),

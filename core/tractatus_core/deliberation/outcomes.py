@@ -3,13 +3,16 @@
 from collections import deque
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 
 from pydantic import BaseModel
 
 from tractatus_core.basics import Basics
 from tractatus_core.deliberation.desk import Desk
+from tractatus_core.deliberation.export import as_markdown
 from tractatus_core.deliberation.option import Reach
 from tractatus_core.deliberation.question import Question, Resolution, Subject, Trigger
+from tractatus_core.records.library import Page
 
 OVERRIDES_THAT_SUGGEST_A_CHANGE = 3
 OVERRIDES_COUNT_FOR = timedelta(days=30)
@@ -48,6 +51,13 @@ class Outcomes:
 
     def past(self, project: str | None = None, rule_id: str | None = None) -> list[PastOutcome]:
         return [_brief(each, each.resolution) for each in self.decided(project, rule_id) if each.resolution]
+
+    def pages(self) -> list[Page]:
+        """For the search of longer texts."""
+        return [
+            Page(each.id, each.project, each.state, each.headline, partial(as_markdown, each))
+            for each in self.decided()
+        ]
 
     def note(self, resolution: Resolution) -> None:
         self._were_hasty.append(resolution.option.allows and resolution.seconds < HASTY_SECONDS)

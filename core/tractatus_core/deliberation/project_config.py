@@ -66,7 +66,8 @@ class ProjectConfig:
             "project-thresholds",
             "A project file that loosens anything applies once a person accepts it.",
             "Tractatus",
-            f"finds that {FILE} sets {describe(waiting)}",
+            f"has a {FILE} that sets {describe(waiting)}",
+            topic="project-file",
             choices=(Choice("Accept these for this project", change=accept), Choice("Keep my own thresholds")),
         )
 

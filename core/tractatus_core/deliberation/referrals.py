@@ -55,6 +55,7 @@ class _Memory:
     """Of one agent session."""
 
     conflicts: set[str] = field(default_factory=set)  # the rules that were brought to the person
+    steered: set[str] = field(default_factory=set)  # calls that a precedent has just sent back
     last_stopped: tuple[Context, list[Finding]] | None = None  # since the last prompt
 
 
@@ -114,7 +115,7 @@ class Referrals(Service):
             return verdict
         if option := self._late.take(context, event, stopping):
             return self._acted_on(context, verdict, option)
-        if option := self._remembered(context, stopping):
+        if option := self._remembered(context, event, stopping):
             acted = self._acted_on(context, verdict, option)
             # Only a person's yes to this very call may skip the agent's own permission prompt.
             return replace(acted, outcome=Outcome.PASS) if option.allows else acted
@@ -177,7 +178,7 @@ class Referrals(Service):
             if precedent and precedent.reach is Reach.ONCE:
                 self.precedents.remove(precedent)
 
-    def _remembered(self, context: Context, stopping: list[Finding]) -> Option | None:
+    def _remembered(self, context: Context, event: ToolRequested, stopping: list[Finding]) -> Option | None:
         """A precedent that acts rather than lifts: it sends the call back, or backs up what the call would lose."""
         matches = [self.precedents.matching(context, finding) for finding in stopping]
         options = [match.option if match else None for match in matches]
@@ -185,7 +186,12 @@ class Referrals(Service):
             return options[0]
         if any(finding.requested for finding in stopping):  # the person may have changed their mind
             return None
-        return next((option for option in options if option and not option.allows), None)
+        option = next((option for option in options if option and not option.allows), None)
+        if option and option.instruction:  # given once; if the call comes back all the same, a person looks
+            steered = self._memory(context).steered
+            steered ^= {event.fingerprint}
+            return option if event.fingerprint in steered else None
+        return option
 
     def _acted_on(self, context: Context, verdict: Verdict, option: Option) -> Verdict:
         backup_id = ""
@@ -198,7 +204,8 @@ class Referrals(Service):
         words = word_to_agent(option, backup_id)
         verdict = replace(verdict, reason=explain([each for each in verdict.findings if not each.observed]))
         if not option.allows:
-            if isinstance(context.event, ToolRequested):
+            # An instruction may end in the same call again, as "take a dump first" does.
+            if isinstance(context.event, ToolRequested) and not option.instruction:
                 context.session.declined.add(context.event.fingerprint)
             return _refused(verdict, words)
         self._spend_precedents(context, verdict)

@@ -94,8 +94,8 @@ class Frame(QWidget):
         if key == Qt.Key.Key_Escape:
             if isinstance(self.focusWidget(), QLineEdit):
                 self.setFocus()
-            else:
-                self.escape(page)
+            elif not self.arming.isActive():
+                self.close()
         elif event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier == Qt.KeyboardModifier.ControlModifier:
             if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and page.approve.isVisible():
                 page.approve.click()
@@ -103,9 +103,6 @@ class Frame(QWidget):
                 page.link.click()
             elif 0 <= (index := key - Qt.Key.Key_1) < min(len(page.cards), 9):
                 page.cards[index].click()
-
-    def escape(self, page: Page) -> None:
-        page.decline.click()
 
     def _empty(self) -> None:
         self.page = None

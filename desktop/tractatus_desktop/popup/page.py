@@ -24,7 +24,7 @@ class Page(QWidget):
 
     answered = Signal(object)  # an Answer
     moved = Signal(object)  # a Move
-    left = Signal()  # to be taken up later
+    left = Signal()  # the person wants the pop-up gone
     resized = Signal()
 
     def __init__(self, drafts: Drafts) -> None:
@@ -34,7 +34,6 @@ class Page(QWidget):
         self.link: Link | None = None  # for the footer
         self.submitted: tuple[str, ...] = ()  # the drafts that the last move used up
         self.decline, self.approve = button(""), button("")
-        self.decline.setToolTip("Esc")
         self.approve.setToolTip("Ctrl+Return")
         self.deciding: list[QAbstractButton] = []  # inert for a moment after the page appears
 
@@ -79,7 +78,8 @@ class Page(QWidget):
         self._scroll.setFixedHeight(min(needed, most_height))
 
     def tab_order(self) -> list[QWidget]:
-        inside = [each for each in self._content.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        own = (each for each in self._content.findChildren(QWidget) if each.window() is self.window())
+        inside = [each for each in own if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         return [*inside, self.decline, self.approve]
 
 
@@ -88,12 +88,8 @@ class QuestionPage(Page):
         super().__init__(drafts)
         self.question = question
         self.deliberation = question.deliberation
-        if self.deliberation.has(KEEP):
-            self.decline.setText(menu_text(self.deliberation.option(KEEP).label))
-            self.decline.clicked.connect(lambda: self.answer(self.deliberation.option(KEEP)))
-        else:
-            self.decline.setText("Decide later")
-            self.decline.clicked.connect(self.left)
+        self.decline.setText(menu_text(self.deliberation.option(KEEP).label))
+        self.decline.clicked.connect(lambda: self.answer(self.deliberation.option(KEEP)))
         self.deciding.append(self.decline)
         self.reach: Picker | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
@@ -55,6 +55,7 @@ def row(*widgets: QWidget | None) -> QWidget:
 def field(drafts: Drafts, key: str, hint: str, longest: int = LONGEST_WORDS) -> QLineEdit:
     made = QLineEdit(drafts.get(key, ""), placeholderText=hint, maxLength=longest)
     made.setAccessibleName(hint)
+    made.setTextMargins(GAP - 2, 0, GAP - 2, 0)
     made.setMinimumHeight(round(made.fontMetrics().height() * 2))
     made.textChanged.connect(lambda text: drafts.update({key: text}))
     return made
@@ -127,7 +128,8 @@ class OptionCard(_Painted):
         layout.setSpacing(1)
         layout.addWidget(PlainLabel(option.label))
         for line in filter(None, [option.trade_off, votes]):
-            layout.addWidget(note(line))
+            layout.addWidget(small := note(line))
+            small.setForegroundRole(QPalette.ColorRole.WindowText)  # or it takes a button's colour
         if number:
             self.setToolTip(f"Ctrl+{number}")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)

@@ -16,7 +16,7 @@ from tractatus_core.errors import TractatusError
 from tractatus_desktop.bridge import Bridge
 from tractatus_desktop.popup.frame import Frame
 from tractatus_desktop.popup.outcome import Outcome
-from tractatus_desktop.popup.page import Page, QuestionPage
+from tractatus_desktop.popup.page import QuestionPage
 from tractatus_desktop.popup.parts import Drafts, Link, note, row
 from tractatus_desktop.popup.rounds import Options, Positions, Values
 from tractatus_desktop.popup.summary import Summary
@@ -80,12 +80,6 @@ class Popup(Frame):
     def take_keyboard(self) -> None:
         self._desk.touch()
         super().take_keyboard()
-
-    def escape(self, page: Page) -> None:
-        if self.question and self.question.subject in (Subject.CALL, Subject.CHANGE):
-            page.decline.click()
-        else:
-            self.close()
 
     def mousePressEvent(self, _event: QMouseEvent) -> None:
         self.take_keyboard()

@@ -37,7 +37,8 @@ class Summary(QuestionPage):
             self.deciding.append(self.approve)
             self.describe_reach()
         else:
-            self.approve.hide()
+            self.approve.setText("Decide later")
+            self.approve.clicked.connect(self.left)
         if question.subject not in (Subject.CHANGE, Subject.NOTICE):
             self.link = Link("Think it through", partial(self.go_to, Round.POSITIONS))
             self.link.setToolTip("Ctrl+T")
@@ -46,7 +47,7 @@ class Summary(QuestionPage):
         allow = self.deliberation.option(ALLOW)
         if allow.overrides:
             self.approve.setText(f"{allow.label}…")
-        elif self.question.subject is Subject.CALL:
+        elif self.question.subject is Subject.CALL and not self.question.findings[0].choices:
             self.approve.setText(f"{allow.label} {_HOW_LONG[self.reach_for(allow)]}")
         else:
             self.approve.setText(menu_text(allow.label))
@@ -77,7 +78,7 @@ class Summary(QuestionPage):
         self.cards = [OptionCard(each, partial(self._take, each), number=n) for n, each in enumerate(offered, 1)]
         self.add(*self.cards)
         self.deciding += self.cards
-        if self.deliberation.has(KEEP) and self.question.can_remember(self.deliberation.option(KEEP)):
+        if self.question.can_remember(self.deliberation.option(KEEP)):
             self.add_reach()
             self.add(self._remembered)
 

@@ -1,6 +1,5 @@
 from contextlib import suppress
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,12 +10,6 @@ from tractatus_core.deliberation.question import Question, State
 from tractatus_core.deliberation.referrals import Referral
 from tractatus_core.errors import NotFound
 from tractatus_core.verdicts import Outcome
-
-
-@pytest.fixture
-def desk(core):
-    core.referrals.desk.attended = True
-    return core.referrals.desk
 
 
 def answer(core, question, approve):
