@@ -8,11 +8,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import keyring
 from filelock import FileLock, Timeout
-from keyring.errors import KeyringError, NoKeyringError
 
-from tractatus_core.authority.signing_key import KEYRING_SERVICE
+from tractatus_core.authority.vault import KeyringTrouble, Trouble, forget_secrets
 from tractatus_core.errors import TractatusError
 from tractatus_core.home import Home
 from tractatus_desktop.autostart import autostart_for
@@ -21,7 +19,6 @@ from tractatus_localapi.client import Client
 from tractatus_localapi.connection import Connection
 from tractatus_localapi.relay import remove_relay
 
-KEYRING_ENTRIES = ("signing-key",)
 _STOP_SECONDS = 15
 
 
@@ -61,14 +58,12 @@ def _wait_until_stopped(home: Home) -> None:
 
 def _clear_keyring() -> str:
     try:
-        held = [entry for entry in KEYRING_ENTRIES if keyring.get_password(KEYRING_SERVICE, entry) is not None]
-        for entry in held:
-            keyring.delete_password(KEYRING_SERVICE, entry)
-    except NoKeyringError:
-        return ""
-    except KeyringError as error:
-        raise TractatusError(f"The keyring entries were not removed ({error}).", "Unlock it and try again.") from None
-    return "The keyring entries are removed." if held else ""
+        forget_secrets()
+    except KeyringTrouble as error:
+        if error.trouble is Trouble.ABSENT:
+            return "No keyring is available here, so no entry was removed from one."
+        raise
+    return "The keyring holds nothing of Tractatus's."
 
 
 def _keep_data(home: Home) -> str:

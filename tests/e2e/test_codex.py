@@ -25,7 +25,7 @@ def rules(project):
 
 
 def test_it_is_refused_and_then_allowed(codex, installation, project):
-    assert "until you trust them" in installation.cli("connect", "codex").stdout
+    assert "Hooks need review" in installation.cli("connect", "codex").stdout
     installation.start("serve")
 
     patched, ran, needs_person, _ = codex(

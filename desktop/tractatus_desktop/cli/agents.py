@@ -24,11 +24,9 @@ def connect(agent: Agent) -> None:
     connection = _connection(agent)
     changed = connection.connect(program_path())
     say(f"{connection.adapter.title} is {'now' if changed else 'already'} connected, through {connection.path}.")
-    if changed and connection.adapter.after_connecting:
-        say(connection.adapter.after_connecting)
-    else:
-        for problem in health_of(connection, Path.cwd()).problems:
-            say(problem)
+    problems = health_of(connection, Path.cwd()).problems
+    if advice := "\n".join(problems) or (changed and connection.adapter.after_connecting):
+        say(advice)
 
 
 @commands.command()

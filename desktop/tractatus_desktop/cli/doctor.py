@@ -48,8 +48,10 @@ def _server(home: Home) -> Iterator[Diagnosis]:
         yield Diagnosis("note", "A pause is on. `tractatus resume` ends it.")
     client.post("/v1/check", {"command": "true", "cwd": str(home.folder)})
     yield Diagnosis("ok", "Shell commands can be read.")
-    if problem := client.get("/v1/keyring")["problem"]:
-        yield Diagnosis("note", f"The key that signs change tokens lives in memory: {problem}.")
+    keyring = client.get("/v1/keyring")
+    if keyring["problem"]:
+        consequence = "" if keyring["usable"] else " The key that signs change tokens lives in memory."
+        yield Diagnosis("note", f"Keyring: {keyring['problem']}.{consequence}")
     else:
         yield Diagnosis("ok", "The keyring holds the key that signs change tokens.")
     integrity = client.get("/v1/log/verify")

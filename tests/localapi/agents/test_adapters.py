@@ -5,7 +5,7 @@ import pytest
 from tests.support.installation import tool_call
 from tractatus_core import events
 from tractatus_core.errors import BadInput
-from tractatus_core.sessions.transcript import Compacted, Prompted
+from tractatus_core.sessions.transcript import Compacted, Padded, Prompted
 from tractatus_core.verdicts import Outcome, Verdict
 from tractatus_localapi.agents import ADAPTERS, adapter_of_transcript
 from tractatus_localapi.agents.codex.adapter import Codex
@@ -101,8 +101,8 @@ def test_a_subagent_has_its_own_transcript():
             {},
             [Prompted("", "/fix 7", True)],
         ),
-        ("<command-name>/clear</command-name>", {}, []),
-        ("A skill's text", {"isMeta": True}, []),
+        ("<command-name>/clear</command-name>", {}, [Padded(35)]),
+        ("A skill's text", {"isMeta": True}, [Padded(14)]),
         ("The story so far", {"isCompactSummary": True}, []),
     ],
 )

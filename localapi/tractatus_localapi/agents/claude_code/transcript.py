@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
-from tractatus_core.sessions.transcript import Called, Compacted, Fact, Prompted, Replied, Returned, Usage
+from tractatus_core.sessions.transcript import Called, Compacted, Fact, Padded, Prompted, Replied, Returned, Usage
 from tractatus_localapi.agents.claude_code.actions import action_of
 from tractatus_localapi.agents.tools import Json, text_of
 
@@ -52,20 +52,24 @@ def _reply(row: Json, message: Json) -> Iterator[Fact]:
     cwd, branch, at = (str(row.get(name) or "") for name in ("cwd", "gitBranch", "timestamp"))
     for block in content:
         match block:
+            case {"type": "thinking", "thinking": str(thought)} if thought:
+                yield Padded(len(thought))
             case {"type": "tool_use", "id": str(call_id), "name": str(tool), "input": dict(arguments)}:
                 with suppress(ValidationError):  # the client rejected such a call too
                     yield Called(call_id, tool, action_of(tool, arguments), cwd, branch, at)
 
 
-def _prompt(row: Json, text: str) -> Iterator[Prompted]:
+def _prompt(row: Json, text: str) -> Iterator[Fact]:
     if text.startswith("<command-message>") and (command := _SLASH_COMMAND.search(text)):
         text = " ".join(filter(None, command.groups()))
-    if row.get("isCompactSummary") or text.startswith(_NO_PROMPT):
+    if row.get("isCompactSummary"):
         return
     prompt_id = str(row.get("promptId") or "")
-    if "turnOrigin" in row:
+    if text.startswith(_NO_PROMPT) or (row.get("isMeta") and "turnOrigin" not in row):
+        yield Padded(len(text))
+    elif "turnOrigin" in row:
         yield Prompted(prompt_id, text, row["turnOrigin"] in _PEOPLE and not row.get("isSidechain"))
-    elif text and not row.get("isMeta"):
+    elif text:
         yield Prompted(prompt_id, text, _looks_typed(row, text))
 
 
