@@ -84,6 +84,7 @@ class _Call:
             hosts=_distinct([*self._hosts, *(host for run in runs for host in run.hosts)]),
             sent=_distinct(file for run in runs if run.hosts for file in run.inputs),
             removals=tuple(self._workspace.journal.removals),
+            copies=tuple(self._workspace.journal.copies),
             queries=tuple(walker.queries),
         )
 

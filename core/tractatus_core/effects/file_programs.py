@@ -87,6 +87,7 @@ def copy(process: Process, source: str, target: str) -> None:
         workspace.make_folder(target)
     keeps_old = target in content.origin or workspace.is_folder(target) or process.run.has("--backup", "-b")
     (workspace.write if keeps_old else workspace.overwrite)(target, content)
+    workspace.note_copy(source, target)
 
 
 def move(process: Process, source: str, target: str) -> None:
@@ -152,6 +153,8 @@ def _archive(process: Process, members: list[str], archive: str) -> Stream:
     if archive == "-":
         return content
     process.workspace.write(process.path(archive), content)
+    for member in process.paths(members):
+        process.workspace.note_copy(member, process.path(archive))
     return Stream()
 
 

@@ -17,6 +17,7 @@ from tractatus_core.effects.wrappers import filled
 
 MOST_ENTRIES = 5_000
 _NOT_ENTERED = frozenset(knowledge("bulky_folders"))
+_DELETES_ALL = re.compile(r"((-type f|-mindepth 1|-depth|-xdev) )*-delete")
 _VALUED = re.compile(
     r"-([acm](time|min)|[ac]?newer\w*|size|perm|user|group|[ug]id|links|inum|regextype|f?printf|fstype)"
 )
@@ -145,6 +146,9 @@ def find(process: Process) -> Stream:
         return OPAQUE
     unseen: list[_Entry] = []
     for root in words[:first_test] or ["."]:
+        if _DELETES_ALL.fullmatch(" ".join(words[first_test:])):
+            process.workspace.delete(process.path(root))
+            continue
         if not ((acts or process.output_matters) and _walk(process, root, expression)):
             sketches = [re.sub(r"^\*?|[*?]|\[.*?\]", UNKNOWN, name) for name in expression.names or ["*"]]
             unseen += [_Entry(os.path.join(root, name), False, bool) for name in sketches]

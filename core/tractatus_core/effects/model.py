@@ -92,6 +92,15 @@ class Removal:
 
 
 @dataclass(frozen=True)
+class Copy:
+    """One step that puts the whole of a file or folder in a second place."""
+
+    source: str
+    target: str
+    position: int  # as in Removal
+
+
+@dataclass(frozen=True)
 class Effects:
     runs: tuple[Run, ...] = ()  # in the order in which they would start
     changes: tuple[FileChange, ...] = ()
@@ -100,6 +109,7 @@ class Effects:
     syntax_error: str = ""
     sent: tuple[str, ...] = ()  # local files whose content goes to one of the hosts
     removals: tuple[Removal, ...] = ()  # in order
+    copies: tuple[Copy, ...] = ()
     queries: tuple[str, ...] = ()  # SQL and the like, given to an MCP tool or to a driver in a one-liner
 
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Literal
 
-from tractatus_core.effects.model import UNKNOWN, FileChange, Removal, is_known
+from tractatus_core.effects.model import UNKNOWN, Copy, FileChange, Removal, is_known
 from tractatus_core.effects.streams import Stream, files_in, joined
 from tractatus_core.errors import TooLarge
 from tractatus_core.files import is_within, read_text
@@ -67,6 +67,7 @@ class Journal:
     script: str = ""
     characters: int = 0
     removals: list[Removal] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
 
     def count(self, text: str) -> None:
         self.characters += len(text)
@@ -144,10 +145,17 @@ class Workspace:
             self._written[path] = stream.saying("")
             self._change(path, stream.text, sources=tuple(file for file in files_in(stream.origin) if file != path))
 
+    def note_copy(self, source: str, target: str) -> None:
+        if not self.remote and not target.startswith(_NO_FILES):
+            self.journal.copies.append(Copy(source, target, self.journal.position))
+
     def overwrite(self, path: str, content: Stream) -> None:
         """Put something in a file's place, with no regard for what was there."""
         if not path.startswith(_NO_FILES) and self.text(path):
             self._note(path, "overwrite")
+        for source in files_in(content.origin) if is_known(content.text) else ():
+            if source != path and (self.text(source) or UNKNOWN) in content.text:
+                self.note_copy(source, path)
         self.write(path, content)
 
     def append(self, path: str, content: Stream | str) -> None:
@@ -170,7 +178,7 @@ class Workspace:
         for inside, (owner, outside) in self.mounts.items():
             if is_within(path, inside) and kind == "delete":
                 target = outside + path.removeprefix(inside)
-                for match in owner.glob(target, outside) if "*" in target else [target]:
+                for match in ("*" in target and owner.glob(target, outside)) or [target]:
                     owner.delete(match, recursive=recursive)
                 return
         journal = self.journal

@@ -32,8 +32,11 @@ def _elsewhere(process: Process) -> tuple[Scope, Setting]:
     for volume in run.values("--volume"):
         outside, _, rest = volume.partition(":")
         inside, _, mode = rest.partition(":")
-        if inside and outside.startswith(("/", ".")) and "ro" not in mode.split(","):
-            workspace.mounts[os.path.normpath(inside)] = process.workspace, process.path(outside)
+        if not inside or "ro" in mode.split(","):
+            continue
+        is_named = re.fullmatch(r"\w[\w.-]*", outside)
+        owner = process.workspace.elsewhere(f"the volume {outside}") if is_named else process.workspace
+        workspace.mounts[os.path.normpath(inside)] = owner, inside if is_named else process.path(outside)
     env = {name: Stream(value) for name, _, value in (pair.partition("=") for pair in run.values("--env"))}
     ambient = {"HOME": Stream(REMOTE_HOME), "TMPDIR": Stream("/tmp")}
     scope = Scope([REMOTE_HOME, *run.values("--workdir")][-1], ambient | env, set(env))
