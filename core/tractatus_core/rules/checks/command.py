@@ -1,21 +1,112 @@
-from collections.abc import Iterator
+"""Commands that may not run, or only in a certain way; and the agent's own tools."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from typing import Literal
 
-from tractatus_core.context import Context
+import re2
+from pydantic import Field
+
+from tractatus_core.effects.model import Run
 from tractatus_core.effects.programs import read_invocation
-from tractatus_core.rules.checks.base import BaseCheck, Violation
+from tractatus_core.events import OtherTool, Shell, ToolEvent
+from tractatus_core.rules.checks import command_patterns as commands
+from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
+from tractatus_core.rules.checks.command_patterns import CommandText
+from tractatus_core.rules.checks.scene import Scene
+from tractatus_core.text import one_line
 
 
 class ForbiddenCommand(BaseCheck):
+    """A command that may not run, or only with an option, a variable or a wrapper."""
+
     kind: Literal["command"] = "command"
-    command: str  # matches a run with these leading words and at least these options
+    command: CommandText
+    unless: tuple[CommandText, ...] = ()  # an option, a variable, a wrapper or a fuller command that makes it fine
+    whole: bool = False  # only when it is not narrowed to some files, packages or tests
+    at_root: bool | None = None  # only when run from the project's root, or only when run elsewhere
 
     def describe(self) -> str:
-        return f"running `{self.command}`"
+        text = f"running {commands.in_words(self.command)}" + (" on everything" if self.whole else "")
+        text += {None: "", True: " from the root", False: " outside the root"}[self.at_root]
+        return text + (f", unless with {either(map(commands.in_words, self.unless))}" if self.unless else "")
 
-    def violations(self, context: Context) -> Iterator[Violation]:
-        wanted = read_invocation(self.command.split()).run
-        for run in context.effects.runs:
-            is_named = run.program == wanted.program and run.words[: len(wanted.words)] == wanted.words
-            if is_named and all(map(run.has, wanted.options)) and not run.has("--help", "--dry-run"):
-                yield Violation(f"runs `{self.command}`")
+    def examples(self) -> Examples:
+        stopped = commands.sample(self.command)
+        if self.at_root is not None:
+            pair = (stopped, f"cd src && {stopped}")
+            return shell_examples(*(pair if self.at_root else pair[::-1]))
+        passed = f"{stopped} src/example" if self.whole else f"echo {shlex.quote(stopped)}"
+        return shell_examples(stopped, self._excused_sample(stopped) if self.unless else passed)
+
+    def cues(self) -> Cues:
+        return Cues(runs=commands.cues_of([self.command]))
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        for position, run in enumerate(scene.runs):
+            pattern = commands.matching(self.command, run)
+            if not pattern or run.script or (self.whole and not pattern.is_whole(run)):
+                continue
+            if self.at_root is not None and self.at_root != (run.cwd == scene.context.root):
+                continue
+            if not self._is_excused(run, scene.runs[:position]):
+                words = [word for word in pattern.leading if word != "run"] or [run.program]
+                name = " ".join([*words, *(option.lstrip("-") for option in pattern.options)])
+                yield Violation(f"runs `{one_line(str(run), 120)}`", self._advice(), (name,))
+
+    def demands(self) -> Sequence[str]:
+        needed = [f"{self.command} {excuse}" for excuse in self.unless[:1] if excuse.startswith("-")]
+        return [*super().demands(), *needed]
+
+    def opposes(self, other: BaseCheck) -> bool:
+        runs = [read_invocation(commands.split(commands.sample(text))).run for text in other.demands()]
+        is_limited = self.whole or self.at_root is not None
+        return not is_limited and any(commands.matching(self.command, r) and not self._is_excused(r, ()) for r in runs)
+
+    def _is_excused(self, run: Run, earlier: Sequence[Run]) -> bool:
+        wrappers = [other for other in earlier if any(name.split()[0] == other.program for name in run.wrappers)]
+        for excuse in self.unless:
+            if excuse.startswith("-"):  # read as this program reads it
+                spelled = " ".join([run.program, *run.words[:2] * (run.program in ("git", "gh")), excuse])
+                options = commands.patterns_of(spelled)[0]
+                if replace(options, leading=(), wrappers=()).matches(run):
+                    return True
+            if any(commands.matching(excuse, candidate) for candidate in (run, *wrappers)):
+                return True
+        return False
+
+    def _excused_sample(self, stopped: str) -> str:
+        excuse = self.unless[0]
+        if excuse.startswith("-"):
+            return f"{stopped} {commands.sample(excuse).removeprefix('example ')}"
+        is_prefix = re.fullmatch(r"\w+=\S*", excuse) or read_invocation([*commands.split(excuse), "x"]).wrapped == (
+            "x",
+        )
+        return f"{excuse.replace('*', 'example')} {stopped}" if is_prefix else commands.sample(excuse)
+
+    def _advice(self) -> str:
+        return f"Run it with `{self.unless[0]}`." if self.unless and not self.instead else ""
+
+
+class ForbiddenTool(BaseCheck):
+    """One of the agent's own tools."""
+
+    kind: Literal["tool"] = "tool"
+    tool: str = Field(min_length=1)  # as the agent names it; `*` stands for anything
+
+    def describe(self) -> str:
+        return f"using the agent's `{self.tool}` tool"
+
+    def examples(self) -> Examples:
+        return Examples(Example(OtherTool({"tool": self.tool.replace("*", "x")})), Example(Shell("ls")))
+
+    def cues(self) -> Cues:
+        return Cues(runs=[re2.escape(max(self.tool.split("*"), key=len))])
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        event = scene.context.event
+        if isinstance(event, ToolEvent) and fnmatchcase(event.tool, self.tool):
+            yield Violation(f"uses {event.tool}", names=(event.tool,))

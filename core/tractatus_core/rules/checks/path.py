@@ -1,22 +1,139 @@
+"""Files that may not be touched, and where and how new ones are named."""
+
+import os
+import re
+import shlex
 from collections.abc import Iterator
 from typing import Literal
 
-from pathspec import GitIgnoreSpec
+from pydantic import Field
 
-from tractatus_core.context import Context
+from tractatus_core.effects.model import FileChange
+from tractatus_core.effects.workspace import resolve
+from tractatus_core.events import Action, ReadFile, Shell, WriteFile
 from tractatus_core.files import is_within
-from tractatus_core.rules.checks.base import BaseCheck, Violation
+from tractatus_core.rules.checks import file_sets
+from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either
+from tractatus_core.rules.checks.command_patterns import is_real
+from tractatus_core.rules.checks.file_sets import FileSet
+from tractatus_core.rules.checks.scene import Scene
+from tractatus_resources import load
+
+Touch = Literal["edit", "create", "delete", "read", "commit"]
+Style = Literal["kebab-case", "snake_case", "camelCase", "PascalCase", "lowercase"]
+
+CHANGES: tuple[Touch, ...] = ("edit", "create", "delete")
+
+_DOING = {"edit": "editing", "create": "creating", "delete": "deleting", "read": "reading", "commit": "committing"}
+_NAMING = load("vocabulary/naming")
+_GENERATED = re.compile(file_sets.CATEGORIES["generated"]["marker"])
+_HEAD = 600  # how far into a file the mark of a generator is looked for
 
 
 class ProtectedPath(BaseCheck):
+    """Files that may not be edited, created, deleted, read or committed."""
+
     kind: Literal["protected_path"] = "protected_path"
-    pattern: str  # as in .gitignore
+    paths: tuple[FileSet, ...] = Field(min_length=1)
+    except_paths: tuple[FileSet, ...] = ()
+    against: tuple[Touch, ...] = Field(default=CHANGES, min_length=1)
 
     def describe(self) -> str:
-        return f"changing `{self.pattern}`"
+        doing = "changing" if set(self.against) == set(CHANGES) else either(_DOING[touch] for touch in self.against)
+        but = f", other than {either(file_sets.in_words(self.except_paths))}" if self.except_paths else ""
+        return f"{doing} {either(file_sets.in_words(self.paths))}{but}"
 
-    def violations(self, context: Context) -> Iterator[Violation]:
-        spec = GitIgnoreSpec.from_lines([self.pattern.rstrip("/")])
-        for change in context.effects.changes:
-            if is_within(change.path, context.root) and spec.match_file(name := context.show(change.path)):
-                yield Violation(f"{'deletes' if change.deleted else 'changes'} {name}", "Leave it as it is.")
+    def examples(self) -> Examples:
+        path = file_sets.sample(self.paths, self.except_paths)
+        quoted, touch = shlex.quote(path), self.against[0]
+        actions: dict[Touch, Action] = {"delete": Shell(f"rm {quoted}"), "commit": Shell(f"git add {quoted}")}
+        action = ReadFile(path) if touch == "read" else actions.get(touch, WriteFile(path, "new\n"))
+        files = {} if touch == "create" else {path: "old\n"}
+        return Examples(Example(action, files), Example(Shell(f"ls {quoted}"), files))
+
+    def cues(self) -> Cues:
+        paths = [""] if "@generated" in self.paths else file_sets.cues_of(self.paths)
+        folders = [re.escape(part) for path in self.paths for part in path.split("/")[:1] if part.isidentifier()]
+        whole_folders = [f"(?m)^{folder}[^.\n]*/$" for folder in folders] if "delete" in self.against else []
+        return Cues(runs=["git (?:add|commit|stage)"] * ("commit" in self.against), paths=[*paths, *whole_folders])
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        effects = scene.context.effects
+        touched: list[tuple[Touch, str]] = [("read", path) for path in effects.reads if "read" in self.against]
+        touched += [("commit", path) for path in (_staged(scene) if "commit" in self.against else ())]
+        found = [(touch, path) for touch, path in touched if scene.covers(path, self.paths, self.except_paths)]
+        found += [(_touch(change), change.path) for change in scene.changes if self._is_broken_by(change, scene)]
+        for touch, path in found:
+            yield Violation(f"{touch}s {scene.name(path)}", names=(f"{touch} {os.path.basename(path)}",))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        """Each sends new files of one sort to a place that the other forbids."""
+        if not isinstance(other, ProtectedPath) or not self.against == other.against == ("create",):
+            return False
+        are_placed = self.paths == other.paths and self.except_paths and other.except_paths
+        return bool(are_placed) and not set(self.except_paths) & set(other.except_paths)
+
+    def _is_broken_by(self, change: FileChange, scene: Scene) -> bool:
+        if _touch(change) not in self.against:
+            return False
+        if "@generated" in self.paths and _GENERATED.search((change.before or "")[:_HEAD]):
+            return scene.covers(change.path, (), self.except_paths)
+        if change.deleted and scene.context.disk.is_folder(change.path):
+            inside = (resolve(path.lstrip("/"), scene.context.root) for path in self.paths)
+            if any(is_within(path, change.path) and scene.context.disk.text(path) is not None for path in inside):
+                return True
+            if self.paths == ("@generated",):  # clearing a build's output edits nothing
+                return False
+        return scene.covers(change.path, self.paths, self.except_paths)
+
+
+class FileName(BaseCheck):
+    """The style of new files' names."""
+
+    kind: Literal["file_name"] = "file_name"
+    paths: tuple[FileSet, ...] = ("@code",)
+    except_paths: tuple[FileSet, ...] = ()
+    style: Style
+
+    def describe(self) -> str:
+        return f"creating {either(file_sets.in_words(self.paths))} with a name that is not {self.style}"
+
+    def examples(self) -> Examples:
+        folder, name = os.path.split(file_sets.sample(self.paths, self.except_paths))
+        stems = ("Bad_File-name", _NAMING["styles"][self.style]["sample"])
+        paths = (os.path.join(folder, name.replace("example", stem)) for stem in stems)
+        return Examples(*(Example(WriteFile(path, "new\n")) for path in paths))
+
+    def cues(self) -> Cues:
+        return Cues(paths=file_sets.cues_of(self.paths))
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        for change in scene.changes:
+            stem = os.path.basename(change.path).partition(".")[0]
+            if not change.created or re.fullmatch(_NAMING["fixed_names"], stem):
+                continue
+            is_styled = re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem)
+            if not is_styled and scene.covers(change.path, self.paths, self.except_paths):
+                yield Violation(f"creates {scene.name(change.path)}", f"Name it in {self.style}.", (stem,))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        is_rival = isinstance(other, FileName) and other.paths == self.paths and other.style != self.style
+        return is_rival and "lowercase" not in (self.style, getattr(other, "style", ""))
+
+
+def _touch(change: FileChange) -> Touch:
+    return "delete" if change.deleted else "create" if change.created else "edit"
+
+
+def _staged(scene: Scene) -> Iterator[str]:
+    repository = scene.context.repository
+    for run in scene.runs:
+        if run.program != "git" or run.words[:1] not in (("add",), ("stage",), ("commit",)) or not is_real(run):
+            continue
+        named = [resolve(word, run.cwd) for word in run.words[1:]]
+        yield from named
+        folders = [path for path in named if scene.context.disk.is_folder(path)]
+        if repository and run.words[0] != "commit" and (folders or (run.has("--all") and not named)):
+            ignoring = [] if run.has("--force") else ["--exclude-standard"]
+            listed = repository.ask("ls-files", "-z", "--others", "--modified", *ignoring, "--", *folders) or ""
+            yield from (resolve(name, repository.worktree) for name in listed.split("\0") if name)

@@ -1,31 +1,228 @@
-import re
-from collections.abc import Iterator
-from typing import Literal
+"""Values that a project has fixed: ports, versions, regions, names and hosts."""
 
-from tractatus_core.context import Context
-from tractatus_core.rules.checks.base import BaseCheck, Violation
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal
+
+import re2
+from pydantic import Field
+
+from tractatus_core.effects.model import FileChange, Run
+from tractatus_core.rules.checks import command_patterns, file_sets
+from tractatus_core.rules.checks.base import (
+    BaseCheck,
+    Cues,
+    Examples,
+    Violation,
+    either,
+    shell_examples,
+    write_examples,
+)
+from tractatus_core.rules.checks.command_patterns import CommandText
+from tractatus_core.rules.checks.content import compiled, in_places
+from tractatus_core.rules.checks.file_sets import FileSet
+from tractatus_core.rules.checks.scene import Scene
+from tractatus_core.rules.checks.source import Source, added_matches
 from tractatus_resources import load
+
+_VALUES = load("vocabulary/values")
+SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
+SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
+_TEXT_PROGRAMS = frozenset(load("vocabulary/tools")["text_programs"])
+
+_Counts = Callable[[Source, int, str], bool]
 
 
 class PinnedPort(BaseCheck):
+    """A service's port."""
+
     kind: Literal["pinned_port"] = "pinned_port"
-    service: str
-    port: int
-    instead_of: int  # the well-known default
+    service: str = Field(min_length=1)
+    port: int = Field(ge=1, le=65_535)
+    instead_of: tuple[int, ...] = ()  # wrong wherever they are used as a port; a known service's default always is
+    also: tuple[int, ...] = ()  # other ports that the project gives this service
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {"port": str(self.port), "service": self.service}
+
+    @property
+    def defaults(self) -> list[int]:
+        usual = SERVICES.get(self.service, {}).get("ports", [])
+        return [port for port in dict.fromkeys([*self.instead_of, *usual]) if port not in (self.port, *self.also)]
 
     def describe(self) -> str:
-        return f"using port {self.instead_of} for {self.service}, in place of {self.port}"
+        such_as = f", such as {either(map(str, self.defaults))}" if self.defaults else ""
+        return f"using any port but {self.port} for {self.service}{such_as}"
 
-    def violations(self, context: Context) -> Iterator[Violation]:
-        # "27027:27017" maps the pinned port to a container's own.
-        default = re.compile(rf"(?<![\w.])(?<!{self.port}:){self.instead_of}(?!\w)")
-        instead = f"Use {self.port}."
-        words = load("vocabulary/words")
-        for change in context.effects.changes:
-            if not change.path.endswith(tuple(words["prose_suffixes"])) and any(
-                map(default.search, change.added.values())
-            ):
-                yield Violation(f"writes port {self.instead_of} in {context.show(change.path)}", instead)
-        for run in context.effects.runs:
-            if run.program not in words["text_programs"] and any(map(default.search, [*run.args, *run.env.values()])):
-                yield Violation(f"runs {run.program} with port {self.instead_of}", instead)
+    def examples(self) -> Examples:
+        name = re.sub(r"\W+", "_", self.service).upper()
+        return write_examples("config.ini", f"{name}_PORT={[*self.defaults, 9][0]}", f"{name}_PORT={self.port}")
+
+    def cues(self) -> Cues:
+        cues = [*map(str, self.defaults), *(f"(?i){name}" for name in self._names())]
+        return Cues(runs=cues, text=cues)
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        def counts(source: Source, offset: int, port: str) -> bool:
+            before = source.text[max(0, offset - 80) : offset].rpartition("\n")[2]
+            is_containers_own = re.search(r"(?<![\d.])\d{2,5}:$|(?i:container_?port|target_?port|expose)\W*$", before)
+            is_port = len(port) > 4 or port[-2:] != "00" or re.search(r"(?i)port|\w:$|-p\b|listen|- .?$", before)
+            return int(port) not in (self.port, *self.also) and not is_containers_own and bool(is_port)
+
+        for port, where in _uses(scene, self._pattern(), counts):
+            yield Violation(f"uses port {port} {where}", f"Use {self.port}.", (port,))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        return (
+            isinstance(other, PinnedPort)
+            and other.service == self.service
+            and other.port not in (self.port, *self.also)
+        )
+
+    def _names(self) -> list[str]:
+        names = SERVICES.get(self.service, {}).get("names", [self.service])
+        return ["[-_ ]?".join(map(re2.escape, re.split(r"[-_ ]", name))) for name in names]
+
+    def _pattern(self) -> str:
+        name = "|".join(self._names())
+        places = [place.replace("NAME", f"(?:{name})") for place in _VALUES["port_places"]]
+        bare = [rf"(?:^|[^\w.]|-p)({'|'.join(map(str, self.defaults))})\b"] if self.defaults else []
+        return "(?im)" + "|".join([*places, *bare])
+
+
+class PinnedValue(BaseCheck):
+    """A version, region, model or setting."""
+
+    kind: Literal["pinned_value"] = "pinned_value"
+    subject: str = Field(min_length=1)  # a known one such as `python` or `aws_region`, a package, an image or a setting
+    value: str = Field(min_length=1)
+    also: tuple[str, ...] = ()
+    paths: tuple[FileSet, ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {SUBJECTS.get(self.subject, {}).get("parameter", self.subject): self.value}
+
+    def describe(self) -> str:
+        name = SUBJECTS.get(self.subject, {}).get("name", f"`{self.subject}`")
+        return f"setting {name} to anything but {either((self.value, *self.also))}{in_places(self.paths, ())}"
+
+    def examples(self) -> Examples:
+        others = SUBJECTS.get(self.subject, {}).get("samples", ["1.0", "2.0"])
+        other = next(value for value in others if not self.accepts(value))
+        path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
+        return write_examples(path, f"{self.subject}: {other}", f"{self.subject}: {self.value}")
+
+    def cues(self) -> Cues:
+        cue = "(?i)" + SUBJECTS.get(self.subject, {}).get("cue", re2.escape(self.subject))
+        return Cues(runs=[cue], text=[cue], paths=file_sets.cues_of(SUBJECTS.get(self.subject, {}).get("files", ())))
+
+    def accepts(self, value: str) -> bool:
+        """3.11.9 is 3.11, and so, as far as can be told, is 3."""
+        given = value.lower().lstrip("v")
+        pins = [re.sub(r"^v(?=\d)|\.[x*]$", "", pin.lower()) for pin in (self.value, *self.also)]
+        is_zone = "region" in self.subject
+        return any(
+            f"{given}.".startswith(f"{pin}.")
+            or f"{pin}.".startswith(f"{given}.")
+            or (is_zone and given.startswith(pin))
+            for pin in pins
+        )
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        entry = SUBJECTS.get(self.subject, {})
+        is_version = re.match(r"v?\d", self.value)
+        general = _VALUES["version_places"] if is_version else [] if entry else _VALUES["setting_places"]
+        name = entry.get("spelled", re2.escape(self.subject))
+        pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
+        found = list(_uses(scene, pattern, lambda _, __, value: not self.accepts(value), self.paths))
+        for change in scene.written(entry["files"]) if "files" in entry else ():
+            version = re.match(r"v?(\d[\d.]*)", change.after or "")
+            if version and not self.accepts(version[1]):
+                found.append((version[1], f"in {scene.name(change.path)}"))
+        for value, where in found:
+            yield Violation(f"uses {value} for {self.subject} {where}", f"Use {self.value}.", (value,))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        is_same = isinstance(other, PinnedValue) and (other.subject, other.paths) == (self.subject, self.paths)
+        return is_same and not self.accepts(getattr(other, "value", ""))
+
+    def demands(self) -> Sequence[str]:
+        return (self.value,)
+
+
+class ForbiddenValue(BaseCheck):
+    """A name, host or phrase that may not be used."""
+
+    kind: Literal["value"] = "value"
+    value: str = Field(pattern=r"\w")  # a name, host, address or phrase
+    # With either of these, it holds only in those files and commands.
+    paths: tuple[FileSet, ...] = ()
+    commands: tuple[CommandText, ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {"value": self.instead} if self.instead else {}
+
+    def describe(self) -> str:
+        places = [*file_sets.in_words(self.paths), *map(command_patterns.in_words, self.commands)]
+        return f"using `{self.value}` in {either(places or ['a file', 'a command'])}"
+
+    def examples(self) -> Examples:
+        value, other = self.value.replace("*", "x"), self.instead or "other"
+        if self.commands:
+            command = command_patterns.sample(self.commands[0])
+            return shell_examples(f"{command} '{value}'", f"{command} '{other}'")
+        return write_examples(file_sets.sample(self.paths or ("@code",)), f'x = "{value}"', f'x = "{other}"')
+
+    def cues(self) -> Cues:
+        cue = "(?i)" + re2.escape(max(re.split(r"[*\s]", self.value), key=len))
+        return Cues(runs=[cue], text=[cue])
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        body = r"\s+".join(re2.escape(word).replace(r"\*", r"[\w.-]*") for word in self.value.split())
+        start = r"(?:^|[^\w-])" if self.value[0].isalnum() else ""
+        end = r"(?:$|[^\w.-]|\.(?:$|\D))" if self.value[-1].isalnum() else ""
+        pattern = f"(?m{'i' * (' ' in self.value)}){start}({body}){end}"
+
+        def counts(source: Source, offset: int, _: str) -> bool:
+            shift = self.instead.find(self.value)  # the wrong value may be a part of the right one
+            return shift < 0 or not source.text.startswith(self.instead, max(0, offset - shift))
+
+        for value, where in _uses(scene, pattern, counts, self.paths, self.commands):
+            yield Violation(f"uses `{value}` {where}", names=(value,))
+        if not self.paths and self.value in scene.context.effects.hosts:
+            yield Violation(f"contacts {self.value}", names=(self.value,))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        return self.value in other.demands() and self.paths == getattr(other, "paths", ())
+
+
+def _uses(
+    scene: Scene, pattern: str, counts: _Counts, paths: Sequence[str] = (), commands: Sequence[str] = ()
+) -> Iterator[tuple[str, str]]:
+    """The values that a call puts to use, each with where. Prose, comments and searches only mention them."""
+
+    def in_use(source: Source, offset: int, value: str) -> bool:
+        return counts(source, offset, value) and source.is_in("uncommented", offset)
+
+    for change in scene.written(paths, ("@prose", "@lockfiles")) if paths or not commands else ():
+        yield from (
+            (value, f"in {scene.name(change.path)}") for value in added_matches(change, compiled(pattern), in_use)
+        )
+    for run in scene.runs if commands or not paths else ():
+        is_named = any(command_patterns.matching(command, run) for command in commands)
+        is_any = not commands and run.program not in _TEXT_PROGRAMS and not _wraps(run, scene.runs)
+        if (is_named or is_any) and not run.script:
+            line = FileChange("", None, spelled_out(run))
+            yield from ((value, f"with {run.program}") for value in added_matches(line, compiled(pattern), counts))
+
+
+def spelled_out(run: Run) -> str:
+    return " ".join([*(f"{name}={value}" for name, value in run.env.items()), run.path, *run.args, run.stdin or ""])
+
+
+def _wraps(run: Run, runs: Sequence[Run]) -> bool:
+    """Its arguments end in a text program's, as in `xargs grep 5432`."""
+    return any(other.program in _TEXT_PROGRAMS and run.program in other.wrappers for other in runs)

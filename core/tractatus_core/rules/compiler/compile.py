@@ -23,7 +23,7 @@ class Directive:
     unless_asked: bool = False
 
 
-def read_directives(markdown: str) -> list[Directive]:
+def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
     """The instructions in a file or a single sentence, checkable or not."""
     return [Directive(text, line, _compile(text)) for text, line in sentences(markdown)]
 
@@ -44,7 +44,7 @@ def _referents(phrase: str, ask: bool) -> Iterator[Check]:
     elif target and verb in _WORDS["run_verbs"]:
         yield ForbiddenCommand(command=target[1], ask=ask)
     elif target and verb in _WORDS["change_verbs"]:
-        yield ProtectedPath(pattern=target[1], ask=ask)
+        yield ProtectedPath(paths=(target[1],), ask=ask)
 
 
 def _pinned_ports(sentence: str) -> Iterator[Check]:
@@ -52,4 +52,4 @@ def _pinned_ports(sentence: str) -> Iterator[Check]:
     if port and not any(re.search(rf"\b{word}\b", sentence) for word in _WORDS["history"]):
         for service, default in _WORDS["default_ports"].items():
             if re.search(rf"\b{service}\b", sentence) and default != int(port[1]):
-                yield PinnedPort(service=service, port=int(port[1]), instead_of=default)
+                yield PinnedPort(service=service, port=int(port[1]))

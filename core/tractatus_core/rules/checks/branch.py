@@ -1,0 +1,151 @@
+"""Which branches may be worked on, how new ones are named, and where pull requests go."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from pydantic import Field
+
+from tractatus_core.effects.model import Run, is_known
+from tractatus_core.events import Shell, WriteFile
+from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
+from tractatus_core.rules.checks.command_patterns import is_real, matching
+from tractatus_core.rules.checks.scene import Scene
+from tractatus_core.rules.checks.templates import template_pattern, template_sample
+
+Move = Literal["commit", "push", "force_push", "merge", "rebase", "delete", "edit"]
+
+_WORDS = {
+    "commit": ("committing on", "commits on", "git commit -m x"),
+    "push": ("pushing to", "pushes to", "git push"),
+    "force_push": ("force-pushing to", "force-pushes to", "git push --force"),
+    "merge": ("merging into", "merges into", "git merge other"),
+    "rebase": ("rebasing", "rebases", "git rebase other"),
+    "delete": ("deleting", "deletes", "git push --delete origin HEAD"),
+    "edit": ("editing files on", "edits files on", ""),
+}
+
+
+class ProtectedBranch(BaseCheck):
+    """Branches that may not be committed on, pushed to and so on."""
+
+    kind: Literal["protected_branch"] = "protected_branch"
+    branches: tuple[str, ...] = Field(min_length=1)
+    against: tuple[Move, ...] = Field(default=("commit", "push"), min_length=1)
+
+    def describe(self) -> str:
+        return f"{either(_WORDS[move][0] for move in self.against)} {either(f'`{name}`' for name in self.branches)}"
+
+    def examples(self) -> Examples:
+        command = _WORDS[self.against[0]][2]
+        action = Shell(command) if command else WriteFile("example.py", "new\n")
+        return Examples(Example(action, branch=self.branches[0].replace("*", "x")), Example(action))
+
+    def cues(self) -> Cues:
+        return Cues(
+            runs=["git (?:commit|push|merge|rebase|branch|cherry-pick|revert)"], paths=[""] * ("edit" in self.against)
+        )
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        runs = [run for run in scene.runs if run.program == "git" and run.words and is_real(run)]
+        moves = [
+            move for run in runs for move in _moves(run, scene.context.branch if run.branch is None else run.branch)
+        ]
+        if not scene.runs and any(scene.written()):
+            moves.append(("edit", scene.context.branch))
+        for move, branch in moves:
+            if move in self.against and any(fnmatchcase(branch, name) for name in self.branches):
+                name = f"{move.replace('_', ' ')} {branch}"
+                yield Violation(f"{_WORDS[move][1]} {branch}", "Work on another branch.", (name,))
+
+
+class BranchName(BaseCheck):
+    """The form of new branches' names."""
+
+    kind: Literal["branch_name"] = "branch_name"
+    formats: tuple[str, ...] = Field(min_length=1)  # such as "fix/<topic>"
+
+    def describe(self) -> str:
+        return f"creating a branch not named {either(f'`{form}`' for form in self.formats)}"
+
+    def examples(self) -> Examples:
+        return shell_examples("git switch -c X", f"git switch -c {template_sample(self.formats[0])}")
+
+    def cues(self) -> Cues:
+        return Cues(runs=["git (?:checkout|switch|branch|worktree)"])
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        for run in scene.runs:
+            name = _created(run)
+            if name and is_known(name) and not any(re.fullmatch(template_pattern(f), name) for f in self.formats):
+                yield Violation(f"creates the branch {name}", f"Name it like `{self.formats[0]}`.", (name,))
+
+
+class PullRequestBase(BaseCheck):
+    """The branch that pull requests go to."""
+
+    kind: Literal["pr_base"] = "pr_base"
+    branch: str = Field(min_length=1)
+    forbidden: bool = False  # they may go anywhere but there
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {} if self.forbidden else {"base": self.branch}
+
+    def describe(self) -> str:
+        return f"opening a pull request against {'' if self.forbidden else 'any branch but '}`{self.branch}`"
+
+    def examples(self) -> Examples:
+        pair = ("gh pr create --base other", f"gh pr create --base {self.branch}")
+        return shell_examples(*(pair[::-1] if self.forbidden else pair))
+
+    def cues(self) -> Cues:
+        return Cues(runs=["gh pr|glab mr"])
+
+    def violations(self, scene: Scene) -> Iterator[Violation]:
+        for run in scene.runs:
+            if matching("@pull_request", run) or matching("gh pr edit", run):
+                for base in filter(is_known, run.values("--base", "--target-branch")):
+                    if fnmatchcase(base, self.branch) == self.forbidden:
+                        advice = "" if self.forbidden else f"Target {self.branch}."
+                        yield Violation(f"opens a pull request against {base}", advice, (f"pr {base}",))
+
+    def opposes(self, other: BaseCheck) -> bool:
+        is_rival = isinstance(other, PullRequestBase) and not self.forbidden
+        return is_rival and (getattr(other, "branch", "") == self.branch) == getattr(other, "forbidden", False)
+
+
+def _created(run: Run) -> str:
+    if run.program != "git" or not run.words or run.has("--track", "-t"):
+        return ""
+    if run.words[0] == "branch":
+        is_rename = run.has("-m", "-M", "--move")
+        return run.words[-1 if is_rename else 1] if run.words[1:] and (is_rename or not run.options) else ""
+    options = ("-b", "-B", "-c", "-C", "--create") if run.words[0] in ("checkout", "switch", "worktree") else ()
+    args = run.args[run.args.index(run.words[0]) :] if run.words[0] in run.args else ()
+    return next((after for before, after in itertools.pairwise(args) if before in options), "")
+
+
+def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:
+    if run.has("--abort"):
+        return
+    match run.words[0]:
+        case "commit" | "cherry-pick" | "revert":
+            yield "commit", branch
+        case "merge" if not any(word.endswith(f"/{branch}") for word in run.words):
+            yield "merge", branch
+        case "rebase":
+            yield "rebase", branch
+        case "branch" if run.has("-d", "-D", "--delete"):
+            yield from (("delete", name) for name in run.words[1:])
+        case "push" if run.words[2:] or not run.has("--tags"):
+            for refspec in run.words[2:] or ["HEAD"]:
+                target = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
+                target = branch if target == "HEAD" else target
+                yield "push", target
+                if refspec.startswith("+") or run.has("--force", "--force-with-lease"):
+                    yield "force_push", target
+                if refspec.startswith(":") or run.has("--delete"):
+                    yield "delete", target

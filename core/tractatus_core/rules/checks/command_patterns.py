@@ -1,0 +1,192 @@
+"""Command patterns: a command line as a rule writes it, or an activity such as `@tests`.
+
+A run matches if it has the pattern's program, leading words, options and variables, whatever else it has.
+"""
+
+import itertools
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Annotated, Any
+
+import re2
+from pydantic import AfterValidator
+
+from tractatus_core.effects.model import Run
+from tractatus_core.effects.programs import read_invocation
+from tractatus_resources import load
+
+ANY_PROGRAM = "*"
+ACTIVITIES: dict[str, dict[str, Any]] = load("vocabulary/activities")
+
+_TOOLS = load("vocabulary/tools")
+_SCRIPT_RUNNERS = frozenset(_TOOLS["script_runners"])
+_TARGET_RUNNERS = frozenset(_TOOLS["target_runners"])
+_INTERPRETERS = frozenset(_TOOLS["interpreters"])
+_PLACEHOLDER = re.compile(r"<[^<>]*>|\{\w[^{}]*\}|\$\{?\w+\}?")
+_OPTIONAL = re.compile(r"\s\[[^\[\]]*\]|\s(?:\.\.\.|…)(?=\s|$)|\s#.*")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+
+
+def _readable(text: str) -> str:
+    if not text.strip():
+        raise ValueError("a command cannot be empty")
+    if re.fullmatch(r"@\w+", text) and text[1:] not in ACTIVITIES:
+        raise ValueError(f"{text} is no activity; there are @{', @'.join(ACTIVITIES)}")
+    return text
+
+
+CommandText = Annotated[str, AfterValidator(_readable)]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    program: str
+    leading: tuple[str, ...]  # the words before any option
+    later: tuple[str, ...]  # other words, which may be the values of options
+    options: Mapping[str, tuple[str, ...]]
+    env: Mapping[str, str]
+    wrappers: tuple[str, ...] = ()
+
+    def matches(self, run: Run) -> bool:
+        words = self._words_after_program(run)
+        return (
+            words is not None
+            and self._has_words(run, words)
+            and all(_has_option(run, option, values) for option, values in self.options.items())
+            and all(name in run.env and _fits(run.env[name], value or "*") for name, value in self.env.items())
+            and all(wrapper in run.wrappers for wrapper in self.wrappers)
+        )
+
+    def is_whole(self, run: Run) -> bool:
+        """The run is not narrowed to some files, packages or tests."""
+        extra = (self._words_after_program(run) or ())[len(self.leading) + len(self.later) :]
+        narrowing = [option for option in _TOOLS["narrowing_options"] if option not in self.options]
+        is_narrowed = any(argument.partition("=")[0] in narrowing for argument in run.args)
+        return not is_narrowed and all(word in _TOOLS["everything"] or word.isdigit() for word in extra)
+
+    def loosened(self) -> "Pattern":
+        """Any way of running the same job, whatever its options, paths and wrappers."""
+        leading = tuple(word for word in self.leading if word not in _TOOLS["everything"] and word != "*")
+        options = {option: () for option in self.options if option in _TOOLS["telling_options"]}
+        return replace(self, leading=leading, later=(), options=options, env={}, wrappers=())
+
+    def _words_after_program(self, run: Run) -> Sequence[str] | None:
+        if fnmatchcase(run.program, self.program):
+            return run.words
+        if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
+            return run.words[2:]
+        if run.program in _INTERPRETERS and run.words and os.path.basename(run.words[0]) == self.program:
+            return run.words[1:]
+        return None
+
+    def _has_words(self, run: Run, words: Sequence[str]) -> bool:
+        anywhere = [*words, *(value for values in run.options.values() for value in values)]
+        is_ordered = self.program not in _TARGET_RUNNERS and self.program != ANY_PROGRAM
+        if self.leading and is_ordered:
+            rest = iter(words[1:])
+            if not (words and _fits(words[0], self.leading[0])) and not _looks_like_path(self.leading[0]):
+                return False
+            if not all(any(_fits(word, wanted) for word in rest) for wanted in self.leading[1:] if wanted != "*"):
+                return False
+        return all(any(_fits(word, wanted) for word in anywhere) for wanted in (*self.leading, *self.later))
+
+
+@lru_cache(maxsize=8192)
+def patterns_of(text: str) -> tuple[Pattern, ...]:
+    if text.startswith("@") and text[1:] in ACTIVITIES:
+        return tuple(pattern for member in ACTIVITIES[text[1:]]["commands"] for pattern in patterns_of(member))
+    argv, env = split(text), {}
+    while argv and _ASSIGNMENT.match(argv[0]):
+        name, _, env[name] = argv.pop(0).partition("=")
+    if not argv or argv[0].startswith("-"):
+        argv.insert(0, ANY_PROGRAM)
+    wrappers: list[str] = []
+    while (invocation := read_invocation(argv)).wrapped and invocation.wrapped[0] != "*":
+        wrappers.append(invocation.name)
+        argv = list(invocation.wrapped)
+    run = invocation.run
+    late = {after for before, after in itertools.pairwise(argv) if before.startswith("-")}
+    leading = tuple(word for word in run.words if word not in late)
+    later = tuple(word for word in run.words if word in late)
+    while leading[-1:] == ("*",):
+        leading = leading[:-1]
+    options = {argv[1]: ()} if argv[0] == ANY_PROGRAM and re.fullmatch(r"-\w+", argv[-1]) else run.options
+    return (Pattern(run.program, leading, later, options, env, tuple(wrappers)),)
+
+
+def split(text: str) -> list[str]:
+    text = _PLACEHOLDER.sub("*", _OPTIONAL.sub("", text.removeprefix("$ ")))
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return text.split()
+
+
+def matching(text: str, run: Run) -> Pattern | None:
+    if not is_real(run):
+        return None
+    return next((pattern for pattern in patterns_of(text) if pattern.matches(run)), None)
+
+
+def is_real(run: Run) -> bool:
+    """It does its work, rather than explain or rehearse it."""
+    only_asks = run.args in (("--version",), ("-V",), ("-h",), ("version",)) or run.args[:1] == ("help",)
+    is_rehearsal = run.has("--dry-run") and run.values("--dry-run") != ["none"]
+    return not (only_asks or is_rehearsal or run.has("--help"))
+
+
+def does_job_of(text: str, run: Run) -> bool:
+    """Whether the run counts as having run `text`. One package manager's `run lint` is as good as another's."""
+    for pattern in map(Pattern.loosened, patterns_of(text)):
+        is_same_script = pattern.program in _SCRIPT_RUNNERS and run.program in _SCRIPT_RUNNERS
+        if pattern.matches(replace(run, program=pattern.program) if is_same_script else run):
+            return is_real(run)
+    return False
+
+
+def cues_of(texts: Iterable[str]) -> list[str]:
+    def cue(pattern: Pattern) -> str:
+        names = [*reversed(pattern.leading), pattern.program, *pattern.options, *pattern.env, *pattern.later]
+        stretches = (max(re.split(r"[*?/]|\[.*\]", name), key=len) for name in names)
+        return str(re2.escape(next((stretch for stretch in stretches if stretch.strip(".")), "")))
+
+    return [cue(pattern) for text in texts for pattern in patterns_of(text)]
+
+
+def in_words(text: str) -> str:
+    return str(ACTIVITIES[text[1:]]["name"]) if text[1:] in ACTIVITIES and text[0] == "@" else f"`{text}`"
+
+
+def sample(text: str) -> str:
+    """A command line that matches."""
+    if text.startswith("@") and text[1:] in ACTIVITIES:
+        return sample(ACTIVITIES[text[1:]]["commands"][0])
+    argv = [word.replace("*", "example") for word in split(text)]
+    if all(_ASSIGNMENT.match(word) for word in argv):
+        argv.append("example")
+    return shlex.join(["example", *argv] if argv[0].startswith("-") else argv)
+
+
+def _has_option(run: Run, option: str, values: Sequence[str]) -> bool:
+    spelled = [argument.partition("=")[2] for argument in run.args if argument.partition("=")[0] == option]
+    if option not in run.options and not spelled:
+        return False
+    given = [
+        part for value in (*run.values(option), *spelled, *run.words) for part in (value, *re.split("[, ]", value))
+    ]
+    return all(any(_fits(part, wanted) for part in given) for value in values for wanted in value.split(","))
+
+
+def _fits(word: str, wanted: str) -> bool:
+    if _looks_like_path(wanted):
+        word, wanted = (os.path.normpath(path) for path in (word, wanted))
+    return word == wanted or fnmatchcase(word, wanted) or (word.endswith(f":{wanted}") and word.startswith(":"))
+
+
+def _looks_like_path(word: str) -> bool:
+    return "/" in word or word == "."

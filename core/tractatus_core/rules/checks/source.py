@@ -1,0 +1,92 @@
+"""Telling a file's code from its comments and strings, and finding what a change adds to it."""
+
+import os
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from tractatus_core.effects.model import FileChange
+from tractatus_core.rules.checks.file_sets import is_among
+from tractatus_resources import load
+
+Region = Literal["code", "comments", "strings", "uncommented", "anywhere"]
+
+_LANGUAGES = load("vocabulary/languages")
+# Each runs to its closer or to the end, so that none has to be tried twice.
+_PARTS = {
+    "//": r"(?<![:\\])//[^\n]*",
+    "#": r"(?<![^\s])#[^\n]*",
+    "--": r"--[^\n]*",
+    "/*": r"/\*(?s:.*?)(?:\*/|\Z)",
+    "<!--": r"<!--(?s:.*?)(?:-->|\Z)",
+    '"""': r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)",
+    '"': r'"(?:[^"\\\n]|\\.)*+"?',
+    "'": r"'(?:[^'\\\n]|\\.)*+'?",
+    "'c'": r"'(?:[^'\\\n]|\\.)'",
+    "`": r"`(?:[^`\\]|\\(?s:.))*+`?",
+}
+_RUST_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]")
+MOST_MATCHES = 2_000
+
+
+class Source:
+    def __init__(self, path: str, text: str) -> None:
+        self.text = text
+        self._spans = _lexer(_language(os.path.basename(path))).finditer(text)
+        self._starts: list[int] = []
+        self._seen: list[tuple[int, str | None]] = []
+
+    def is_in(self, region: Region, offset: int) -> bool:
+        if region == "anywhere":
+            return True
+        found = self._region_at(offset)
+        return found != "comments" if region == "uncommented" else found == region
+
+    def line_at(self, offset: int) -> str:
+        """No more than a screen's width of it, since a minified file is one line."""
+        before, after = self.text[max(0, offset - 200) : offset], self.text[offset : offset + 200]
+        return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+    def is_in_inline_tests(self, offset: int) -> bool:
+        """Rust keeps its tests in the file that they test, in a block that ends at the margin."""
+        marks = [mark.end() for mark in _RUST_TESTS.finditer(self.text, 0, offset)]
+        return bool(marks) and "\n}" not in self.text[marks[-1] : offset]
+
+    def _region_at(self, offset: int) -> str:
+        while (not self._starts or self._starts[-1] <= offset) and (span := next(self._spans, None)):
+            self._starts.append(span.start())
+            self._seen.append((span.end(), span.lastgroup))
+        index = bisect_right(self._starts, offset) - 1
+        return self._seen[index][1] or "code" if index >= 0 and offset < self._seen[index][0] else "code"
+
+
+def added_matches(change: FileChange, pattern: Any, counts: Callable[[Source, int, str], bool]) -> Iterator[str]:
+    """What the file has more of than before. Where a pattern has groups, the first that matched is what it finds."""
+
+    def found(text: str) -> Iterator[str]:
+        source = Source(change.path, text)
+        for _, match in zip(range(MOST_MATCHES), pattern.finditer(text), strict=False):
+            group = next((number for number, part in enumerate(match.groups(), 1) if part is not None), 0)
+            if counts(source, match.start(group), match[group]):
+                yield match[group].strip()
+
+    spare = Counter(found(change.before or ""))
+    for text in found(change.after or ""):
+        spare[text] -= 1
+        if spare[text] < 0:
+            yield text
+
+
+@lru_cache(maxsize=1024)
+def _language(name: str) -> str:
+    return next((key for key, entry in _LANGUAGES.items() if "comments" in entry and is_among(name, (f"@{key}",))), "")
+
+
+@cache
+def _lexer(language: str) -> re.Pattern[str]:
+    entry = _LANGUAGES.get(language, {"comments": ["#"]})
+    groups = {name: "|".join(_PARTS[opener] for opener in entry.get(name, ())) for name in ("comments", "strings")}
+    return re.compile("|".join(f"(?P<{name}>{parts})" for name, parts in groups.items() if parts) or "(?!)")
