@@ -41,4 +41,4 @@ def pressure_text(view: SessionView) -> str:
 
 
 def question_text(question: Question) -> str:
-    return f"{'Missed' if question.state is State.MISSED else 'Waiting'}: {question.detail}"
+    return f"{'Missed' if question.state is State.MISSED else 'Waiting'}: {question.headline}"
