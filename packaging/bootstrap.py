@@ -38,7 +38,10 @@ QT_PACKAGES = [
     *["libegl1", "libgl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "fonts-dejavu-core"],
     *["libx11-xcb1", "libxkbcommon-x11-0", *(f"libxcb-{name}" for name in _XCB)],
 ]
-TEST_DESKTOP_PACKAGES = ["xvfb", "xdotool", "openbox", "trayer", "dbus", "gnome-keyring", "iproute2", "procps", "libglib2.0-bin"]
+TEST_DESKTOP_PACKAGES = [
+    *["xvfb", "xdotool", "openbox", "trayer", "dbus", "gnome-keyring"],
+    *["iproute2", "procps", "libglib2.0-bin"],
+]
 BUILD_PACKAGES = ["binutils", "dpkg-dev", "libwayland-client0", "libwayland-cursor0", "libwayland-egl1"]
 AGENTS = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0"]
 FETCH_MODEL = """
