@@ -1,14 +1,28 @@
 """What the book remembers about one agent session."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
+from weakref import ref
 
+from tractatus_core.context import Context
+from tractatus_core.rules.listener import Heard
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.edition import Edition
 from tractatus_core.rules.sources.library import Where
 from tractatus_core.rules.sources.place import Problem
 from tractatus_core.rules.weakening import weakened
+from tractatus_core.verdicts import Remark
 
+_MOST_PROBLEMS_TOLD = 5
 _VANISHED = " (as it was at the start of this turn)"
+
+
+class View(NamedTuple):
+    """The files that bear on one event."""
+
+    where: Where
+    nested: frozenset[str]
+    edition: Edition
 
 
 @dataclass
@@ -20,24 +34,41 @@ class Attendance:
     held: dict[Where, tuple[Rule, ...]] = field(default_factory=dict)  # vanished during a turn
     due: set[str] = field(default_factory=set)  # held from before the present prompt
     told: set[Problem] = field(default_factory=set)
+    untold: list[str] = field(default_factory=list)  # for the person, with the next reply
+    latest: tuple[ref[Context], View] | None = None  # so that the files are looked at once for each event
+    heard: Heard | None = None
     in_turn: bool = False
 
-    def see(self, where: Where, edition: Edition) -> list[Problem]:
-        """Holds on to the rules that have vanished. Returns the problems that the person has not heard of."""
+    def see(self, context: Context, view: View) -> None:
+        """Holds on to the rules that have vanished."""
+        where, self.nested[where], edition = view
+        self.latest = ref(context), view
         last, self.seen[where] = self.seen.get(where), edition
         if last is edition:
-            return []
+            return
         vanished = weakened(last.rules, edition.rules) if last and self.in_turn else []
         self.due -= {rule.id for rule in vanished}
         self.held[where] = (
             *weakened(self.held.get(where, ()), edition.rules),
             *(rule.model_copy(update={"source": rule.source + _VANISHED}) for rule in vanished),
         )
+        if vanished:
+            others = f" and {len(vanished) - 1} more" if len(vanished) > 1 else ""
+            self.untold.append(
+                f"Tractatus: no longer in the files, but held until your next prompt: {vanished[0].citation}{others}."
+            )
         news = [problem for problem in edition.problems if problem not in self.told]
         self.told.update(news)
-        return news
+        self.untold += [f"Tractatus: {problem}" for problem in news[:_MOST_PROBLEMS_TOLD]]
+        if len(news) > _MOST_PROBLEMS_TOLD:
+            self.untold.append(f"`tractatus rules lint` shows {len(news) - _MOST_PROBLEMS_TOLD} more problems.")
+
+    def tell(self) -> list[Remark]:
+        untold, self.untold = self.untold, []
+        return [Remark(to_person=line) for line in untold]
 
     def prompted(self) -> None:
+        self.in_turn = True
         self.due = {rule.id for rules in self.held.values() for rule in rules}
 
     def let_go(self) -> None:

@@ -19,21 +19,21 @@ from tractatus_core.events import (
     ToolRequested,
     TurnEnded,
 )
-from tractatus_core.rules.attendance import Attendance
+from tractatus_core.rules.attendance import Attendance, View
 from tractatus_core.rules.briefing import briefing
 from tractatus_core.rules.guarding import draft_of, weakenings
 from tractatus_core.rules.kept import Kept
-from tractatus_core.rules.listener import Heard, Listener
+from tractatus_core.rules.listener import Listener
 from tractatus_core.rules.making import typed_rule
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.edition import Edition
 from tractatus_core.rules.sources.library import Library, Where
+from tractatus_core.rules.weakening import loosens
 from tractatus_core.sessions.session import Session
 from tractatus_core.sessions.tracker import IDLE_SECONDS, SessionTracker
 from tractatus_core.verdicts import Finding, Remark
 
 _MOST_SELECTIONS = 512
-_MOST_PROBLEMS_TOLD = 5
 
 
 @dataclass(frozen=True)
@@ -51,24 +51,21 @@ class RuleBook(Service):
         self._library = Library(str(basics.home.user_home))
         self._listener = Listener(basics, self.kept)
         self._attendances: WeakKeyDictionary[Session, Attendance] = WeakKeyDictionary()
-        self._heard: WeakKeyDictionary[Session, Heard] = WeakKeyDictionary()
         self._selections: dict[tuple[Where, frozenset[str], str], _Selection] = {}
         self._visited: dict[Where, None] = {}
 
     def rules_for(self, context: Context) -> tuple[Rule, ...]:
         """The rules that bear on an event: the identical tuple for as long as nothing changes."""
-        where, session = Where(context.root, context.project), context.session
-        nested = self._nested(context, where)
+        (where, nested, edition), session = self._view(context), context.session
         attendance = self._attendances.get(session)
         held = attendance.held.get(where, ()) if attendance else ()
-        made_from = (edition := self._edition(where, nested), self.kept.version, held)
+        made_from = (edition, self.kept.version, held)
         known = self._selections.get(key := (where, nested, session.id))
         if known and known.made_from == made_from and not (known.until and known.until <= self._basics.clock.now()):
             return known.rules
 
-        now = self._basics.clock.now()
         gathered = self._gathered(where.project, [*held, *edition.rules], {session.id})
-        rules = tuple(rule for rule in gathered if rule.is_live(now) and session.id not in rule.set_aside_in)
+        rules = tuple(rule for rule in gathered if rule.is_live and session.id not in rule.set_aside_in)
         # Sessions with the same rules share one tuple, and so whatever is built from it.
         rules = next((other.rules for other in list(self._selections.values()) if other.rules == rules), rules)
         if len(self._selections) > _MOST_SELECTIONS:
@@ -79,8 +76,7 @@ class RuleBook(Service):
 
     def in_force(self, folder: str, *, below: bool = False) -> list[Rule]:
         """In a folder, with those of live sessions but not those for one task. `below` adds every nested file's."""
-        now = self._basics.clock.now()
-        return [rule for rule in self.known(folder, below=below) if rule.is_live(now) and not rule.for_one_task]
+        return [rule for rule in self.known(folder, below=below) if rule.is_live and not rule.for_one_task]
 
     def known(self, folder: str, *, below: bool = True) -> list[Rule]:
         """As `in_force`, with the retired, the expired and those that wait for a choice."""
@@ -125,88 +121,82 @@ class RuleBook(Service):
 
     def observe(self, context: Context) -> Iterable[Remark]:
         session, event = context.session, context.event
+        remarks: list[Remark] = []
         with session.lock:
             attendance = self._attendances.get(session) or self._attendances.setdefault(session, Attendance())
-            remarks = [*self._follow_files(context, attendance)]
+            self._follow_files(context, attendance)
             if not isinstance(event, PromptSubmitted):
-                remarks += self._settle(session)
+                self._settle(session, attendance)
             match event:
                 case PromptSubmitted(text=text) if not event.caller.subagent_id:
-                    attendance.in_turn = True
                     attendance.prompted()
-                    self._heard[session], told = self._listener.hear(context, text, self.rules_for(context))
-                    remarks += told
+                    attendance.heard, remarks = self._listener.hear(context, text, self.rules_for(context))
                 case ToolEvent():
                     attendance.in_turn = True
                 case TurnEnded() if not event.caller.subagent_id:
                     attendance.in_turn = False
                 case SessionStarted() | SubagentStarted():
                     self._listener.mark_ended(session, ended=False)
-                    remarks.append(self._briefing(context))
+                    remarks = [self._briefing(context)]
                 case SessionEnded():
                     self._listener.mark_ended(session, ended=True)
-        return remarks
+            return [*attendance.tell(), *remarks]
 
     def examine(self, context: Context) -> Iterator[Finding]:
-        event, where = context.event, Where(context.root, context.project)
-        if isinstance(event, PromptSubmitted):
-            if (heard := self._heard.get(context.session)) and heard.captured and not event.caller.subagent_id:
+        event = context.event
+        if isinstance(event, PromptSubmitted) and not event.caller.subagent_id:
+            if (attendance := self._attendances.get(context.session)) and (heard := attendance.heard):
                 yield from self._listener.contradictions(heard, self.rules_for(context))
         elif isinstance(event, ToolRequested) and context.effects.changes:
-            nested = self._nested(context, where)
-            if draft := draft_of(context, now := self._edition(where, nested)):
+            where, nested, now = self._view(context)
+            if draft := draft_of(context, now):
                 then = self._library.draft(where, nested, self._accepted(where), draft)
                 yield from weakenings(context, now, then, self.kept.amended)
 
     def tick(self) -> None:
         for session in self._sessions.live():
-            with session.lock:
-                # That an agent wrote the prompt is left for the next event, whose reply can tell the person.
-                if session in self._heard and session.prompt_author_is_person():
-                    self._settle(session)
+            if (attendance := self._attendances.get(session)) and attendance.heard:
+                with session.lock:
+                    if session.prompt_author_is_person() is not None:
+                        self._settle(session, attendance)
 
-    def _settle(self, session: Session) -> list[Remark]:
+    def _settle(self, session: Session, attendance: Attendance) -> None:
         """Acts on who wrote the last prompt. While that is unknown, it counts as a person's but proves nothing."""
-        if (heard := self._heard.get(session)) is None:
-            return []
-        attendance = self._attendances[session]
-        by_person = None
-        if heard.captured or heard.earlier_tasks or attendance.due:
-            by_person = session.prompt_author_is_person() if heard.prompt is session.prompt else None
-        remarks = self._listener.settle(heard, by_person)
+        if (heard := attendance.heard) is None:
+            return
+        matters = heard.captured or heard.earlier_tasks or attendance.due
+        by_person = session.prompt_author_is_person() if matters and heard.prompt is session.prompt else None
+        attendance.untold += self._listener.settle(heard, by_person)
         if by_person is not False:
             attendance.let_go()
         if by_person is not None or not heard.captured:
-            del self._heard[session]
+            attendance.heard = None
         if by_person is not None:
             self._basics.changed.send()
-        return remarks
 
-    def _follow_files(self, context: Context, attendance: Attendance) -> Iterator[Remark]:
-        where = Where(context.root, context.project)
-        if where not in attendance.seen:
+    def _follow_files(self, context: Context, attendance: Attendance) -> None:
+        view = self._view(context)
+        if (where := view.where) not in attendance.seen:
             self._visited[where] = None
             if where.project not in self.kept.projects:
                 self.kept.update_project(where.project)
-        attendance.nested[where] = nested = self._nested(context, where)
-        problems = attendance.see(where, self._edition(where, nested))
-        for problem in problems[:_MOST_PROBLEMS_TOLD]:
-            yield Remark(to_person=f"Tractatus: {problem}")
-        if len(problems) > _MOST_PROBLEMS_TOLD:
-            yield Remark(to_person=f"`tractatus rules lint` shows {len(problems) - _MOST_PROBLEMS_TOLD} more problems.")
+        attendance.see(context, view)
 
     def _briefing(self, context: Context) -> Remark:
         prompt, limit = context.session.prompt, self._basics.settings.current.rules.briefing_characters
         return Remark(to_agent=briefing(self.rules_for(context), prompt.text if prompt else "", limit))
 
-    def _nested(self, context: Context, where: Where) -> frozenset[str]:
-        """The folders with rules of their own that this call, or its session, works in."""
-        effects = context.effects
+    def _view(self, context: Context) -> View:
+        """With the nested folders that this call, or its session, works in."""
+        attendance = self._attendances.get(context.session)
+        if attendance and (latest := attendance.latest) and latest[0]() is context:
+            return latest[1]
+        where, effects = Where(context.root, context.project), context.effects
         folders = {context.cwd, *(run.cwd for run in effects.runs), *map(os.path.dirname, effects.reads)}
         folders.update(os.path.dirname(change.path) for change in effects.changes)
-        here = self._library.nested_over(where, filter(is_known, folders))
-        attendance = self._attendances.get(context.session)
-        return here | attendance.nested.get(where, here) if attendance else here
+        nested = self._library.nested_over(where, filter(is_known, folders))
+        nested |= attendance.nested.get(where, nested) if attendance else nested
+        return View(where, nested, self._edition(where, nested))
 
     def _edition(self, where: Where, nested: frozenset[str]) -> Edition:
         return self._library.edition(where, nested, self._accepted(where))
@@ -217,12 +207,13 @@ class RuleBook(Service):
 
     def _gathered(self, project: str, from_files: Iterable[Rule], session_ids: set[str]) -> list[Rule]:
         rules = list(from_files)
-        ids = {rule.id for rule in rules}
-        imported = sorted(self.kept.project(project).rules, key=lambda rule: not rule.is_live(self._basics.clock.now()))
+        by_id = {rule.id: rule for rule in rules}
+        imported = sorted(self.kept.project(project).rules, key=lambda rule: not self.kept.amended(rule).is_live)
         for rule in (*self.kept.rules.values(), *imported):
             is_here = rule.session_id in session_ids if rule.session_id else rule.project in ("", project)
-            if is_here and rule.id not in ids:
-                ids.add(rule.id)
+            # A file cannot displace a stored rule with a looser one in the same words.
+            if is_here and (rule.id not in by_id or (not rule.retired and loosens(rule, by_id[rule.id]))):
+                by_id[rule.id] = rule
                 rules.append(rule)
         return [self.kept.amended(rule) for rule in rules]
 

@@ -66,7 +66,7 @@ class RetireRule(RuleChange):
     def describe(self, core: "Core") -> str:
         if (rule := core.rules.find(self.rule_id)).retired:
             raise Conflict(f"The rule {rule.id} is already retired.")
-        return f"Retire the rule {_named(rule)}"
+        return f"Retire the rule {rule.citation}"
 
     def apply(self, core: "Core") -> Applied:
         return _amend(core, self.rule_id, Amendment(retired=True))
@@ -82,7 +82,7 @@ class RestoreRule(RuleChange):
         rule = core.rules.find(self.rule_id)
         if not (rule.retired or core.rules.kept.steps(rule.id)):
             raise Conflict(f"The rule {rule.id} has no change to undo.")
-        return f"{'Restore' if rule.retired else 'Undo the last change to'} the rule {_named(rule)}"
+        return f"{'Restore' if rule.retired else 'Undo the last change to'} the rule {rule.citation}"
 
     def apply(self, core: "Core") -> Applied:
         before = core.rules.find(self.rule_id)
@@ -102,7 +102,7 @@ class EditRule(RuleChange, Edit):
         rule = core.rules.find(self.rule_id)
         if not self.phrases():
             raise BadInput("The edit changes nothing.")
-        return f"Change the rule {_named(rule)} to {', and '.join(self.phrases())}"
+        return f"Change the rule {rule.citation} to {', and '.join(self.phrases())}"
 
     def apply(self, core: "Core") -> Applied:
         fields = {name: getattr(self, name) for name in Edit.model_fields}
@@ -119,7 +119,7 @@ class SettleConflict(RuleChange):
 
     def describe(self, core: "Core") -> str:
         new, older = self._sides(core)
-        old = " and ".join(map(_named, older)) or "the rule that is gone"
+        old = " and ".join(rule.citation for rule in older) or "the rule that is gone"
         return {
             "keep": f'Keep {old}, and drop "{new.text}"',
             "replace": f'Retire {old}, and follow "{new.text}" from now on',
@@ -182,9 +182,9 @@ class ImportRules(RuleChange):
 
     def apply(self, core: "Core") -> Applied:
         history = self.history()
-        rules = [rule for _, rule in history.rules("")]
+        rules = [core.rules.kept.amended(rule) for _, rule in history.rules("", project=self.project)]
         core.rules.kept.update_project(self.project, more=history)
-        live = [rule for rule in rules if rule.is_live(core.basics.clock.now())]
+        live = [rule for rule in rules if rule.is_live]
         counts = {"imported": len(rules), "in_force": len(live), "enforced": sum(rule.enforced for rule in live)}
         return Applied(after=counts, project=self.project)
 
@@ -195,14 +195,10 @@ class ImportRules(RuleChange):
         return history
 
 
-def _named(rule: Rule) -> str:
-    return f'"{rule.text}" ({rule.source})'
-
-
 def _amend(core: "Core", rule_id: str, amendment: Amendment) -> Applied:
     before = core.rules.find(rule_id)
     core.rules.kept.amend(before, amendment)
-    return _applied(before, amendment.applied_to(before))
+    return _applied(before, core.rules.find(rule_id))
 
 
 def _applied(before: Rule | None, after: Rule | None) -> Applied:

@@ -24,7 +24,7 @@ def draft_of(context: Context, edition: Edition) -> Draft:
 
 
 def weakenings(context: Context, now: Edition, then: Edition, amended: Callable[[Rule], Rule]) -> Iterator[Finding]:
-    lost = [rule for rule in map(amended, weakened(now.rules, then.rules)) if not (rule.retired or rule.observed)]
+    lost = [rule for rule in map(amended, weakened(now.rules, then.rules)) if rule.is_live and not rule.observed]
     for rule in lost:
         if not _goes_with_its_folder(rule, context):
             yield Finding(

@@ -84,18 +84,14 @@ class Kept:
         self._projects = basics.documents("rule_project", ProjectRecord)
         self._lock = threading.RLock()
         self.version = 0  # grows with every change
-        self.reload()
-
-    def reload(self) -> None:
-        with self._changing():
-            self.entries = {entry.id: entry for entry in self._entries.all()}
-            self.rules = {entry.id: entry.rule() for entry in self.entries.values()}
-            self.amendments = {record.rule_id: record for record in self._amendments.all()}
-            self.projects = {record.project: record for record in self._projects.all()}
-            oldest = self._basics.clock.now() - SESSION_RULES_KEPT_FOR
-            for entry in self.entries.values():
-                if entry.is_for_one_session and entry.added_at < oldest:
-                    self.remove(entry.id)
+        self.entries = {entry.id: entry for entry in self._entries.all()}
+        self.rules = {entry.id: entry.rule() for entry in self.entries.values()}
+        self.amendments = {record.rule_id: record for record in self._amendments.all()}
+        self.projects = {record.project: record for record in self._projects.all()}
+        oldest = self._basics.clock.now() - SESSION_RULES_KEPT_FOR
+        for entry in self.entries.values():
+            if entry.is_for_one_session and entry.added_at < oldest:
+                self.remove(entry.id)
 
     def save(self, entry: Entry) -> None:
         rule = entry.rule()
@@ -123,9 +119,11 @@ class Kept:
         return record.steps if record else ()
 
     def amended(self, rule: Rule) -> Rule:
+        """The rule as it stands now."""
         for step in self.steps(rule.id):
             rule = step.applied_to(rule)
-        return rule
+        is_over = rule.expires_at and rule.expires_at <= self._basics.clock.now()
+        return rule.model_copy(update={"expired": True}) if is_over else rule
 
     def amend(self, rule: Rule, amendment: Amendment) -> None:
         with self._lock:

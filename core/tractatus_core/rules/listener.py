@@ -65,13 +65,13 @@ class Listener:
         heard.earlier_tasks = [task for task in tasks if task not in heard.captured]
         return heard, remarks
 
-    def settle(self, heard: Heard, by_person: bool | None) -> list[Remark]:
-        """While the author is unknown, the prompt ends the last task but its rules stay provisional."""
+    def settle(self, heard: Heard, by_person: bool | None) -> list[str]:
+        """Returns what to tell the person. A prompt of unknown author ends the last task, but confirms nothing."""
         if by_person is False:
             dropped = [self._kept.entries[key] for key in heard.captured if key in self._kept.entries]
             for entry in dropped:
                 self._kept.remove(entry.id)
-            return [Remark(to_person=f'Tractatus dropped "{entry.text}": you did not write it.') for entry in dropped]
+            return [f'Tractatus dropped "{entry.text}": you did not write it.' for entry in dropped]
         while heard.earlier_tasks:
             self._kept.remove(heard.earlier_tasks.pop())
         for key in heard.captured if by_person else ():
@@ -98,7 +98,7 @@ class Listener:
         self._kept.save(entry.model_copy(update={"contradicts": tuple(old.id for old in opposed)}))
         self._basics.changed.send()
         if opposed:
-            conflict = f'"{rule.text}" contradicts "{opposed[0].text}" ({opposed[0].source}), which still holds'
+            conflict = f'"{rule.text}" contradicts {opposed[0].citation}, which still holds'
             command = f"tractatus rules settle {rule.id} keep|replace|exception"
             return Remark(
                 to_person=f"Tractatus: {conflict}. To choose: `{command}`",
@@ -120,7 +120,7 @@ def _repeats(entry: Entry, rule: Rule) -> bool:
     lasts_as_long = entry.lasts in ("SESSION", "TASK") or not (
         rule.session_id or (rule.project and entry.lasts == "PERMANENT")
     )
-    return lasts_as_long and not rule.paths and gist(rule.text) == gist(entry.text)
+    return rule.id == entry.id or (lasts_as_long and not rule.paths and gist(rule.text) == gist(entry.text))
 
 
 def _contradiction(new: Rule, old: Rule) -> Finding:

@@ -33,6 +33,7 @@ class Rule(BaseModel):
     classification: Classification | None = None
     added_at: datetime | None = None
     expires_at: datetime | None = None
+    expired: bool = False  # when the book gave it out
     retired: bool = False
     session_id: str = ""  # the one agent session in which it holds
     set_aside_in: tuple[str, ...] = ()  # agent sessions in which a person made an exception
@@ -44,12 +45,26 @@ class Rule(BaseModel):
     def enforced(self) -> bool:
         return bool(self.checks)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def standing(self) -> Literal["retired", "expired", "waiting", "reminder", "observed", "enforced"]:
+        if self.retired or self.expired:
+            return "retired" if self.retired else "expired"
+        if self.contradicts:
+            return "waiting"
+        return "reminder" if not self.checks else "observed" if self.observed else "enforced"
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.retired or self.expired or self.contradicts)
+
+    @property
+    def citation(self) -> str:
+        return f'"{self.text}" ({self.source})'
+
     @property
     def for_one_task(self) -> bool:
         return bool(self.session_id and self.classification and self.classification.temporal_scope == "TASK")
-
-    def is_live(self, now: datetime) -> bool:
-        return not (self.retired or self.contradicts or (self.expires_at and self.expires_at <= now))
 
     def __hash__(self) -> int:
         return hash(self.id)

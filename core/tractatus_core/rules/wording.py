@@ -31,4 +31,5 @@ def why_invalid(error: ValidationError) -> str:
     """Names the field, and never quotes its value, which may be a secret."""
     first = error.errors()[0]
     field = ".".join(map(str, first["loc"]))
-    return f"{field}: {first['msg']}" if field else first["msg"]
+    message = "It is blank" if first.get("ctx", {}).get("pattern") == r"\S" else first["msg"]
+    return f"{field}: {message}" if field else message

@@ -59,9 +59,10 @@ def _once_each(files: Sequence[SourceFile]) -> tuple[dict[str, list[Rule]], list
 
 
 def _says_as_much(first: Rule, second: Rule) -> bool:
-    terms = ("checks", "hedged", "unless_asked", "expires_at")
+    terms = ("checks", "hedged", "unless_asked", "observed", "expires_at")
     is_as_wide = not first.paths or first.paths == second.paths
-    return is_as_wide and all(getattr(first, term) == getattr(second, term) for term in terms)
+    is_alike = all(getattr(first, term) == getattr(second, term) for term in terms)
+    return is_as_wide and is_alike and not loosens(second, first)
 
 
 def _correct(

@@ -11,6 +11,7 @@ from tractatus_core.git import Repository
 from tractatus_core.rules.sources.edition import Edition, compose
 from tractatus_core.rules.sources.place import Place, SourceFile, read_place
 from tractatus_core.rules.sources.reader import Draft, Reader, Watched
+from tractatus_core.rules.wording import gist
 from tractatus_resources import load
 
 MOST_KEPT = 4_000
@@ -51,11 +52,14 @@ class Library:
             for agent in _SOURCES["user"]
         )
         self._readings: dict[Place, _Reading] = {}
+        self._corrections: dict[Where, tuple[tuple[SourceFile, ...], frozenset[str]]] = {}
         self._editions: dict[tuple[Where, frozenset[str]], tuple[object, Edition]] = {}
 
     def edition(self, where: Where, nested: frozenset[str], accepted: frozenset[str]) -> Edition:
         """The identical edition for as long as nothing changes. `nested` are folders below the root."""
         parts = [self._files(place) for place in self._places(where, nested)]
+        if corrected := self._corrected(where, parts[0]) - nested:
+            return self.edition(where, nested | corrected, accepted)
         known = self._editions.get((where, nested))
         if known is None or known[0] != (parts, accepted):
             files = [file for part in parts for file in part]
@@ -66,6 +70,7 @@ class Library:
 
     def draft(self, where: Where, nested: frozenset[str], accepted: frozenset[str], draft: Draft) -> Edition:
         """The edition that there would be after some files changed."""
+        nested |= self._corrected(where, self._files(Place(where.worktree, self._user_home, *where)))
         files = [file for place in self._places(where, nested) for file in read_place(place, Reader(draft))]
         return compose(files, where.project, accepted)
 
@@ -79,7 +84,7 @@ class Library:
         )
 
     def all_nested(self, where: Where) -> frozenset[str]:
-        """This starts git, so it is not for hooks."""
+        """This starts git."""
         repository = Repository.containing(where.worktree)
         names = [*_SOURCES["files"], *(f"{folder}/*" for folder in _SOURCES["folders"])]
         arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"*/{name}" for name in names)]
@@ -91,6 +96,22 @@ class Library:
         """Of two rules that say the same, the one in the earlier place is kept, so the wider places come first."""
         below = (Place(folder, self._user_home, *where) for folder in sorted(nested))
         return [*_around(where, self._user_home), *self._user_places, *below]
+
+    def _corrected(self, where: Where, root_files: tuple[SourceFile, ...]) -> frozenset[str]:
+        """The nested folders whose rules the project file corrects. Without them, it would seem to add those rules."""
+        if not any(file.corrections for file in root_files):
+            return frozenset()
+        known = self._corrections.get(where)
+        if known is None or known[0] is not root_files:
+            texts = {gist(correction.text) for file in root_files for correction in file.corrections}
+            folders = frozenset(
+                folder
+                for folder in self.all_nested(where)
+                for file in self._files(Place(folder, self._user_home, *where))
+                if any(gist(rule.text) in texts for rule in file.rules)
+            )
+            known = self._corrections[where] = root_files, folders
+        return known[1]
 
     def _files(self, place: Place) -> tuple[SourceFile, ...]:
         known = self._readings.get(place)
