@@ -3,6 +3,7 @@ import pytest
 from tests.support.agent import Agent
 from tests.support.projects import git
 from tractatus_core import events
+from tractatus_core.deliberation.changes import Answer
 from tractatus_core.sessions.changes import HandOff
 
 
@@ -56,12 +57,19 @@ def test_critical_writes_one_silently_and_compaction_withdraws_it_unless_asked_f
     assert bool(core.watch.handoffs.of("session-1")) is is_asked_for
 
 
-def test_dangerous_asks_once(agent, core):
+@pytest.mark.parametrize(("label", "outcome"), [("Hand off", "refuse"), ("Go on", "allow")])
+def test_dangerous_asks_once(agent, core, label, outcome):
     core.referrals.desk.attended = True
     strain(agent)
     assert core.governor.check(events.ToolRequested(agent.caller, "Bash", events.Shell("ls"))).findings == ()
-    (finding,) = agent.bash("ls").question.findings
-    assert [(choice.allows, bool(choice.change)) for choice in finding.choices] == [(False, True), (True, False)]
+    referral = agent.bash("ls")
+    option = next(option for option in referral.question.deliberation.options if option.label.startswith(label))
+    core.admin.apply_clicked(Answer(question_id=referral.question.id, option=option.id))
+
+    verdict = core.governor.conclude(referral)
+    hands_off = outcome == "refuse"
+    assert (verdict.outcome, bool(core.watch.handoffs.to_show)) == (outcome, hands_off)
+    assert ("end your turn" in verdict.reason) is hands_off
     assert agent.bash("pwd").outcome == "pass"
 
 
