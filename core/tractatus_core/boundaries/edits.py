@@ -37,6 +37,10 @@ class EditPatterns:
         self._rewords = PatternSet((p, name) for name, entry in named for p in entry.rewords)
 
     def crossings(self, context: Context) -> Iterator[Crossing]:
+        for run in context.effects.runs:
+            if run.code and run.code in (*run.args, run.stdin) and not all(map(is_local, run.hosts)):
+                typed = self._in_text(FileChange("", None, run.code), is_code=True)
+                yield from (Crossing(entry, f"{deed} in code that it runs") for entry, deed in typed)
         for change in context.effects.changes:
             inside = is_within(change.path, context.root)
             if change.before == change.after or (not inside and is_within(change.path, tempfile.gettempdir())):
