@@ -112,7 +112,7 @@ class Listener:
 
 
 def contradict(first: Rule, second: Rule) -> bool:
-    return False
+    return any(one.contradicts(other) for one in first.checks for other in second.checks)
 
 
 def _repeats(entry: Entry, rule: Rule) -> bool:
