@@ -7,13 +7,18 @@ from fnmatch import fnmatchcase
 
 from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.effects.process import Process
+from tractatus_core.effects.programs import knowledge
 from tractatus_core.effects.streams import OPAQUE, Stream, joined
+
+MOST_FILES_MERGED = 500  # when a folder is copied over another
+_BULKY = frozenset(knowledge("bulky_folders"))
 
 
 def _delete(process: Process) -> Stream:
     recursive = process.run.has("--recursive") or process.run.program != "rm"
     for path in process.paths(process.operands):
-        process.workspace.delete(path, recursive=recursive)
+        matches_itself = process.run.program in ("rimraf", "del-cli", "git")
+        process.workspace.delete(re.sub(r"(\*\*/)?\*+", UNKNOWN, path) if matches_itself else path, recursive=recursive)
     return Stream()
 
 
@@ -84,6 +89,10 @@ def _transfers(process: Process) -> list[tuple[str, str]]:
 def copy(process: Process, source: str, target: str) -> None:
     workspace, content = process.workspace, process.read(source)
     if workspace.is_folder(source):
+        there = workspace.disk.entries(target)
+        for name in [name for name in workspace.disk.entries(source) if name in there and name not in _BULKY]:
+            if len(workspace.journal.copies) < MOST_FILES_MERGED:
+                copy(process, os.path.join(source, name), os.path.join(target, name))
         workspace.make_folder(target)
     keeps_old = target in content.origin or workspace.is_folder(target) or process.run.has("--backup", "-b")
     (workspace.write if keeps_old else workspace.overwrite)(target, content)

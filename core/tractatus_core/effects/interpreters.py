@@ -31,7 +31,7 @@ def interpret(process: Process) -> Stream:
         return Stream()
     if command.language == "shell" and own.has("-c") and tail:
         return _shell(process, tail[0], own, process.within(""), tail[1:], lenient=False)
-    if inline := own.values(*command.code_options):
+    if inline := tail[:1] if command.code_operand else own.values(*command.code_options):
         if command.language in ("perl", "ruby") and own.has("-p", "-n"):
             return _line_editor(process, "\n".join(inline), own)
         return _follow(process, command.language, "\n".join(inline), process.within(""), ["-c", *tail])

@@ -8,7 +8,7 @@ from tractatus_core.effects.file_programs import copy, move
 from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.effects.network import host_of
 from tractatus_core.effects.patches import edited
-from tractatus_core.effects.process import LONGEST_SCRIPT, Process
+from tractatus_core.effects.process import LONGEST_SCRIPT, MOST_REPEATS, Process
 from tractatus_core.effects.programs import knowledge
 from tractatus_core.effects.scope import Setting
 from tractatus_core.effects.streams import Stream, joined
@@ -41,11 +41,14 @@ class _Reader:
         self._setting = setting
         self._calls = _CALLS[language]
         self._names: dict[str, Stream] = {}
+        self._lists: dict[str, list[str]] = {}  # names of lists, and of the variables that loop over them
         self._printed: list[Stream] = []
 
     def read(self, tokens: list[str]) -> Stream:
         for position, token in enumerate(tokens):
-            if tokens[position + 1 : position + 2] == ["="]:
+            if token == "[" or token in self._lists:
+                self._bind_list(tokens, position)
+            elif tokens[position + 1 : position + 2] == ["="]:
                 self._names[token] = self._value(next(iter(_arguments(tokens, position + 2, bare=True)), []))
             elif token[0] == "`" and (self._language != "javascript" or tokens[position - 1] == "$"):
                 self._start([[token]])
@@ -53,6 +56,14 @@ class _Reader:
                 self._process.workspace.journal.script = self._setting.script
                 self._do(deed, _arguments(tokens, position + 1, bare=self._language in ("ruby", "perl")))
         return joined(self._printed).saying(UNKNOWN)
+
+    def _bind_list(self, tokens: list[str], position: int) -> None:
+        end = position + (_length(tokens, position) or 1)
+        names = tokens[position - 2 : position - 1] if tokens[position - 1] in ("=", "of", "in") else []
+        if tokens[end : end + 2] in ([".", "forEach"], [".", "map"], [".", "each"]):
+            names = [token for token in tokens[end + 2 : end + 6] if token.isidentifier() and token != "do"][:1]
+        for name in names:
+            self._lists[name] = self._items([tokens[position:end]])
 
     def _deed(self, tokens: list[str], position: int) -> str:
         owner = tokens[position - 2] if position > 1 and tokens[position - 1] in (".", "::") else ""
@@ -72,9 +83,8 @@ class _Reader:
             recursive = deed == "delete_tree" or any("recursive" in argument for argument in arguments)
             many = self._language in ("perl", "ruby") or arguments[0][:1] == ["["]
             for target in self._items(arguments if many else arguments[:1]):
-                if target != UNKNOWN or arguments[0][0][0] not in "\"'":
-                    for match in workspace.glob(target, process.cwd) if "*" in target else [target]:
-                        workspace.delete(process.path(match), recursive=recursive)
+                for match in workspace.glob(target, process.cwd) if "*" in target else [target]:
+                    workspace.delete(process.path(match), recursive=recursive)
         elif deed == "request":
             process.hosts.append(host_of(first.text))
         elif first.text == UNKNOWN:
@@ -97,7 +107,10 @@ class _Reader:
 
     def _items(self, arguments: list[list[str]]) -> list[str]:
         lists = [_arguments(argument, 0) if argument[:1] == ["["] else [argument] for argument in arguments]
-        return [self._value(item).text for items in lists for item in items if ":" not in item and item[:1] != ["{"]]
+        items = [item for items in lists for item in items if ":" not in item and item[:1] != ["{"]]
+        return [text for item in items for text in self._lists.get("".join(item)) or [self._value(item).text]][
+            :MOST_REPEATS
+        ]
 
     def _value(self, tokens: list[str]) -> Stream:
         """Strings, names, joins and sums of them. Anything else is UNKNOWN, but keeps its origin."""
@@ -108,7 +121,8 @@ class _Reader:
             if token[0] in "\"'`" and len(token) > 1:
                 pieces.append(self._string(token))
             elif deed in ("measure", "variable", "home", "cwd", "temp", "join", "read", "expand", "replace"):
-                arguments = _arguments(tokens, position)
+                is_bare = deed == "join" and self._language == "perl"
+                arguments = _arguments(tokens, position, bare=is_bare)
                 if deed == "measure":
                     return Stream(UNKNOWN)
                 named = tokens[position + 1 : position + 2] if deed == "variable" else []
@@ -116,7 +130,7 @@ class _Reader:
                 receiver = joined(pieces) if deed == "replace" else Stream()
                 # What came before a call only names its module.
                 pieces, is_understood = [self._result(deed, values, named, receiver)], True
-                position += 2 if named and not arguments else _length(tokens, position)
+                position += 2 if named and not arguments else _length(tokens, position) or is_bare
             elif token in self._names:
                 pieces.append(self._names[token])
             elif token not in ("+", ".", "await"):

@@ -54,6 +54,7 @@ class Command:
     credential_options: Sequence[str] = ()
     language: str = ""
     code_options: Sequence[str] = ()
+    code_operand: bool = False
     contacts: str = ""
 
 

@@ -19,6 +19,7 @@ from tractatus_core.effects.words import Expander
 from tractatus_core.effects.workspace import resolve
 
 _WRITES = (">", ">>", ">|", "&>", "&>>", ">&")
+_FULLY_FOLLOWED = {"echo", "printf", "pwd", "ls", "cat", "mkdir", "touch", "delete", "nothing"}
 _TERMINAL = ("/dev/stderr", "/dev/tty")
 
 
@@ -27,7 +28,7 @@ class ShellWalker(Caller):
         outputs, result = [], Result()
         kept: frozenset[int] = frozenset()  # what the script would have ended without
         for statement in statements:
-            before, started = scope.cwd, len(self.processes)
+            before = scope.cwd
             result = self.statement(statement, scope, setting)
             outputs.append(result.output)
             if scope.leaving:
@@ -35,11 +36,15 @@ class ShellWalker(Caller):
             if result.proves and _must_succeed(statement, scope):
                 kept |= result.proves
                 setting = setting._replace(requires=setting.requires | kept)
-            # Nothing has run that could have made the folder, so this `cd` fails and the script goes on where it was.
-            if scope.cwd != before and not started and _name(statement) == "cd" and "errexit" not in scope.options:
-                is_missing = is_known(scope.cwd) and not setting.workspace.is_folder(scope.cwd)
-                scope.cwd = before if is_missing else scope.cwd
+            if scope.cwd != before and _survives_failed_cd(statement, scope) and self._is_missing(scope.cwd, setting):
+                scope.cwd = before
         return Result(joined(outputs), kept | result.proves, result.truth)
+
+    def _is_missing(self, folder: str, setting: Setting) -> bool:
+        """It is not there, and nothing has run that might have made it."""
+        is_sure = is_known(folder) and not setting.workspace.remote
+        is_sure = is_sure and all(process.invocation.command.does in _FULLY_FOLLOWED for process in self.processes)
+        return is_sure and not setting.workspace.is_folder(folder)
 
     def statement(self, statement: Node, scope: Scope, setting: Setting) -> Result:
         self.count_step(setting)
@@ -233,6 +238,13 @@ def _leaves(statement: Node) -> bool:
     """`exit 1`, or a block that ends with it."""
     last = (statement.get("Cmd", {}).get("Stmts") or [statement])[-1]
     return _name(last) in ("exit", "return") and last["Cmd"]["Args"][-1]["Parts"][0].get("Value") != "0"
+
+
+def _survives_failed_cd(statement: Node, scope: Scope) -> bool:
+    command = statement.get("Cmd", {})
+    if command.get("Op") == "||":
+        return _name(command["X"]) == "cd" and _name(command["Y"]) in ("true", ":", "echo")
+    return _name(statement) == "cd" and "errexit" not in scope.options
 
 
 def _must_succeed(statement: Node, scope: Scope) -> bool:

@@ -1,7 +1,9 @@
 """Programs that pass text on, from files or from stdin. The text is worked out only where something uses it."""
 
+import base64
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from tractatus_core.effects.model import UNKNOWN, Run, is_known
 from tractatus_core.effects.process import Process
@@ -17,6 +19,13 @@ def _show(process: Process) -> Stream:
 
 def _cat(process: Process) -> Stream:
     return process.read_all(process.operands, with_text=process.setting.captured)
+
+
+def _base64(process: Process) -> Stream:
+    if process.run.has("-d") and not process.operands:
+        with suppress(ValueError):
+            return process.stdin.saying(base64.b64decode(process.stdin.text).decode())
+    return _show(process)
 
 
 def _pack(process: Process) -> Stream:
@@ -84,7 +93,8 @@ def _sed(process: Process) -> Stream:
 
 def edit_in_place(process: Process, operands: list[str], edited: Callable[[Stream], Stream]) -> None:
     for path in process.paths(operands):
-        process.workspace.write(path, edited(process.read(path)))
+        after = edited(process.read(path))
+        (process.workspace.write if after.text else process.workspace.overwrite)(path, after)
 
 
 def _sd(process: Process) -> Stream:
@@ -109,6 +119,7 @@ def _query(process: Process) -> Stream:
 FILTERS: dict[str, Callable[[Process], Stream]] = {
     "show": _show,
     "cat": _cat,
+    "base64": _base64,
     "pack": _pack,
     "digest": _digest,
     "grep": _by_line(_grep),

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tractatus_core.boundaries.lost_work import places
@@ -11,7 +11,7 @@ from tractatus_core.boundaries.lost_work.stakes import Stakes
 from tractatus_core.boundaries.lost_work.work import State, Work
 from tractatus_core.boundaries.pack import Crossing
 from tractatus_core.effects.model import UNKNOWN, Removal, Run, is_known
-from tractatus_core.effects.workspace import REMOTE_HOME
+from tractatus_core.effects.workspace import REMOTE_HOME, resolve
 from tractatus_core.files import is_within
 
 _THROWAWAY = {"docker run", "podman run", "docker compose run", "docker-compose run", "kubectl run"}
@@ -52,7 +52,7 @@ class Deletions:
             self._judge_remote(removal, run)
         elif removal.kind == "move":
             self._moves.append(removal)
-        elif removal.kind == "delete" or self._is_clobbered(removal):
+        elif removal.kind == "delete" or self._is_clobbered(removal, run):
             self._judge_local(removal, run)
             for move in self._moves if removal.kind == "delete" else ():
                 if covers(removal.path, move.moved_to):
@@ -72,7 +72,7 @@ class Deletions:
         elif not (places.is_cache(path, REMOTE_HOME) or _looks_generated(path)):
             self._note("outside-project", removal, named)
 
-    def _is_clobbered(self, removal: Removal) -> bool:
+    def _is_clobbered(self, removal: Removal, run: Run | None) -> bool:
         """Not so if the session has been at the file, or the new text is an edit of the old."""
         effects, path = self._context.effects, removal.path
         change = next((change for change in effects.changes if change.path == path), None)
@@ -80,14 +80,15 @@ class Deletions:
             return False
         if is_known(change.before) and 2 * len(change.removed) <= change.before.count("\n"):
             return False
-        writer, earlier = effects.runs[removal.position - 1], effects.runs[: removal.position - 1]
-        was_input = any(os.path.normpath(os.path.join(run.cwd, word)) == path for run in earlier for word in run.words)
-        return not (was_input and writer.program in ("mv", "cp"))
+        if not run or run.program not in ("mv", "cp", "cat") or run.stdin is not None:
+            return True
+        feeders = [effects.runs[position] for position in run.fed_by]  # as in `format a > b && mv b a`
+        return not any(resolve(word, feeder.cwd) == path for feeder in feeders for word in feeder.words)
 
     def _judge_local(self, removal: Removal, run: Run | None) -> None:
         stakes, context = self._stakes, self._context
         if not known_part(removal.path):
-            if _is_reckless(removal, run):
+            if _is_reckless(removal, run, context.effects.runs):
                 self._note("unknown-target", removal)
             return
         path = _real(removal.path, follows=removal.kind == "overwrite" or _has_slash(removal, run))
@@ -107,7 +108,7 @@ class Deletions:
             exists = os.path.lexists(folder)
             if exists and not _looks_generated(os.path.relpath(path, self._root)):
                 self._note("unversioned-data", removal)
-        elif not has_part("litter", path) and not _is_output_of(work, path):
+        elif not has_part("debris", path) and not _is_output_of(work, path):
             self._note("outside-project", removal)
 
     def _judge_in_repository(self, removal: Removal, run: Run | None, work: Work) -> None:
@@ -175,10 +176,12 @@ def _is_output_of(work: Work | None, path: str) -> bool:
     )
 
 
-def _is_reckless(removal: Removal, run: Run | None) -> bool:
+def _is_reckless(removal: Removal, run: Run | None, runs: Sequence[Run]) -> bool:
     """Of a path that starts with what is not known."""
     if removal.kind != "delete" or _looks_generated(removal.path):
         return False
+    if run and any("cache" in str(runs[feeder]).lower() and not runs[feeder].inputs for feeder in run.fed_by):
+        return False  # a tool was asked where its cache is
     if removal.script:  # a script's own variables are its author's business, but an unset one leaves `/*`
         return removal.path == f"{UNKNOWN}/*" and bool(run and run.inherited)
     return removal.recursive or "*" in removal.path or bool(run and run.fed_by)

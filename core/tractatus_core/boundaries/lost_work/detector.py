@@ -18,12 +18,13 @@ _RISKY_VERBS = {"push", *discards.VERBS, *history.VERBS}
 def crossings(context: Context) -> Iterator[Crossing]:
     effects = context.effects
     yield from machine.crossings(context)
-    if not (effects.removals or any(_verb(run) in _RISKY_VERBS for run in effects.runs)):
+    runs = [discards.as_restore(run, position, effects.runs) for position, run in enumerate(effects.runs)]
+    if not (effects.removals or any(_verb(run) in _RISKY_VERBS for run in runs)):
         return
     stakes = Stakes(context)
     deletions = Deletions(stakes)
     removals = {position: list(group) for position, group in groupby(effects.removals, lambda each: each.position)}
-    for position, run in enumerate([None, *effects.runs]):
+    for position, run in enumerate([None, *runs]):
         if run and _verb(run):
             yield from _git_step(run, position, stakes)
         for removal in removals.get(position, ()):
@@ -47,10 +48,17 @@ def _git_step(run: Run, position: int, stakes: Stakes) -> Iterator[Crossing]:
     if work:
         yield from discards.crossings(run, position, work, stakes)
         yield from history.crossings(run, work)
-        work.follow(run)
+        if _verb(run) != "diff" or _is_saved(run, position, context):
+            work.follow(run)
     elif discards.is_sweeping(run) and not (is_here and is_within(run.cwd, context.root)):
         place = run.remote or context.show(run.cwd)
         yield Crossing("unknown-target", f"runs `{run}` in {place}, where git cannot be asked what would be lost")
+
+
+def _is_saved(run: Run, position: int, context: Context) -> bool:
+    """Its output goes straight to a file."""
+    is_piped = any(position - 1 in other.fed_by and not other.inputs for other in context.effects.runs)
+    return not (run.shown or is_piped) and any(change.after for change in context.effects.changes)
 
 
 def _is_new_repository(run: Run, position: int, context: Context) -> bool:

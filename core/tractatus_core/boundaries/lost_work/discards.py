@@ -1,7 +1,8 @@
 """Git commands that throw away changes to files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from tractatus_core.boundaries.lost_work.stakes import Stakes
@@ -12,6 +13,18 @@ from tractatus_core.effects.workspace import resolve
 from tractatus_core.files import is_within
 
 VERBS = ("checkout", "switch", "restore", "reset", "clean", "checkout-index", "read-tree", "worktree", "submodule")
+
+
+def as_restore(run: Run, position: int, runs: Sequence[Run]) -> Run:
+    """`git diff | git apply -R` and `git archive HEAD | tar -x` are `git restore` by other means."""
+    if run.program != "git" or run.words[:1] not in (("diff",), ("archive",)):
+        return run
+    for reader in runs[position + 1 : position + 2]:
+        unpacks = reader.program == "tar" and set(reader.values("--directory")) <= {"."}
+        if position in reader.fed_by and reader.cwd == run.cwd and (unpacks or reader.has("--reverse")):
+            paths = run.words[2:] if unpacks else [word for word in run.words[1:] if word != "HEAD"]
+            return replace(run, words=("restore", *(paths or ["."])), options={})
+    return run
 
 
 def is_sweeping(run: Run) -> bool:

@@ -124,14 +124,10 @@ class Work:
             self._stash(run, operands)
         elif (verb == "reset" and not run.has("--soft", "--hard")) or (verb == "restore" and run.has("--staged")):
             files.update(dict.fromkeys(self.matching(State.STAGED, run), State.UNSTAGED))
-        elif verb == "diff" and not run.shown and set(run.options) <= {"--binary", "-C"}:  # saved as a patch
+        elif verb == "diff" and set(run.options) <= {"--binary", "-C"}:  # saved as a patch
             for path in self.matching(State.TRACKED, run, [word for word in operands if word != "HEAD"]):
                 files[path] &= State(0) if "HEAD" in operands else State.STAGED
-        elif (
-            verb == "push"
-            or (verb in ("branch", "tag") and operands and not run.has("-D", "-d", "--delete"))
-            or (verb in ("checkout", "switch") and run.has("-b", "--create"))
-        ):
+        elif _keeps_head(run):
             self.head_is_kept = True
 
     def _stash(self, run: Run, operands: list[str]) -> None:
@@ -145,3 +141,10 @@ class Work:
             pathspecs = [] if verb == "save" else operands[bool(verb) :]
             paths = self.matching(State.ANY if run.has("--all") else states, run, pathspecs)
             self._stashed += [{path: self._files.pop(path) for path in paths}] if paths else []
+
+
+def _keeps_head(run: Run) -> bool:
+    verb, *operands = run.words
+    if verb in ("branch", "tag"):
+        return len(operands) == 1 and not run.has("-D", "-d", "--delete", "--move", "--list")
+    return verb == "push" or (verb in ("checkout", "switch") and run.has("-b", "--create"))
