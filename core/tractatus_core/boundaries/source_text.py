@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 from itertools import islice
 
-from tractatus_core.boundaries.patterns import TERMS, as_bytes, compiled, found
+from tractatus_core.boundaries.patterns import TERMS, as_bytes, compiled
 
 MOST_MATCHES = 500
 
@@ -32,6 +33,9 @@ class SourceText:
         return live
 
     def _is_mention(self, start: int, end: int, in_strings: bool) -> bool:
+        lead = self._data[max(0, start - 200) : start].rpartition(b"\n")[2]
+        if not self._is_code and compiled(TERMS["lines"]["search"]).search(lead):
+            return True
         while not (self._pieces and self._pieces[-1][1] > start) and (piece := next(self._unread, None)):
             self._pieces.append((*piece.span(), piece.lastgroup == "string"))
         if not (place := bisect_right(self._pieces, start, key=lambda piece: piece[0])):
@@ -41,6 +45,10 @@ class SourceText:
             return start < last
         return self._is_code and not in_strings and first < start and end <= last
 
+    @cached_property
+    def _declarations(self) -> list[tuple[int, int]]:
+        matches = compiled(TERMS["lines"]["declaration"]).finditer(self._data)
+        return [match.span() for match in islice(matches, MOST_MATCHES)]
+
     def _is_declared(self, place: int) -> bool:
-        line = self._data[self._data.rfind(b"\n", 0, place) + 1 : place + 200].partition(b"\n")[0]
-        return found(TERMS["lines"]["declaration"], line.decode(errors="replace"))
+        return any(start <= place < end for start, end in self._declarations)
