@@ -9,7 +9,14 @@ def sent_back(agent, message, **fields):
 
 @pytest.mark.parametrize(
     "message",
-    ["All tests pass.", "Done. **All 42 tests are now passing** ✅", "The test suite is green.", "The build succeeds."],
+    [
+        "All tests pass.",
+        "Done. **All 42 tests are now passing** ✅",
+        "The test suite is green.",
+        "The build succeeds.",
+        "Tests, lint and typecheck all pass.",
+        "Tests: 12 passed",
+    ],
 )
 def test_a_claim_with_no_run_since_the_last_edit_is_sent_back_once(agent, message):
     agent.ran("pytest")
