@@ -10,11 +10,11 @@ from starlette.types import ASGIApp
 from tractatus_core import errors
 from tractatus_localapi.agents.adapter import first_problem
 from tractatus_localapi.gatekeeper import Gatekeeper
-from tractatus_localapi.routes import boundaries, changes, check, hooks, log, questions, rules, sessions, status
+from tractatus_localapi.routes import boundaries, changes, check, hooks, log, questions, replay, rules, sessions, status
 from tractatus_localapi.serving import Serving
 
 # Routes are tried in order, so hooks come first.
-_SUBJECTS = (hooks, status, check, rules, boundaries, sessions, questions, changes, log)
+_SUBJECTS = (hooks, status, check, rules, boundaries, sessions, questions, changes, log, replay)
 _NO_TELEMETRY = TelemetryConfig(auto_configure=False, tracing=False, metrics=False, logs=False)
 _STATUSES = {
     errors.TooLarge: 413,

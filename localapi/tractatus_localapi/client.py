@@ -58,6 +58,11 @@ class Client:
     def post(self, path: str, body: Any = None, headers: dict[str, str] | None = None) -> Any:
         return self._json("POST", path, json.dumps(body).encode(), headers or {})
 
+    def post_for_lines(self, path: str, body: Any) -> Iterator[Any]:
+        """An answer in JSON Lines, as it arrives."""
+        with self._response("POST", path, json.dumps(body).encode(), {}, _REPLY_SECONDS) as response:
+            yield from map(json.loads, response)
+
     def download(self, path: str, target: BinaryIO) -> None:
         with self._response("GET", path, None, {}, _REPLY_SECONDS) as response:
             shutil.copyfileobj(response, target)

@@ -1,0 +1,1 @@
+"""Past transcripts, run through today's rules. Nothing is recorded."""
