@@ -75,6 +75,9 @@ class Resume(Change):
     kind: Literal["resume"] = "resume"
     session_id: str = EVERYTHING
 
+    def loosens(self, core: "Core") -> bool:
+        return False
+
     def describe(self, core: "Core") -> str:
         if not core.pauses.get(self.session_id):
             raise Conflict(f"There is no pause for {_subject(self.session_id)}.")

@@ -78,7 +78,8 @@ class Standby:
     def close(self) -> None:
         with self._preparing:
             while self._ready:
-                self._ready.pop().communicate()
+                with self._ready.pop() as process:
+                    process.kill()
         self._reap(keep=0)
 
     def _take(self) -> Process:

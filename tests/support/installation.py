@@ -18,11 +18,11 @@ from tractatus_localapi.instance import read_endpoint
 PROGRAM = Path(sysconfig.get_path("scripts"), "tractatus")
 
 
-def wait_for(probe, seconds=30):
+def wait_for(probe, seconds=30, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := probe()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -47,11 +47,9 @@ class Installation:
         self.settings_file = user_home / ".claude" / "settings.json"
         self._processes = []
 
-    def cli(self, *arguments, cwd=None):
+    def cli(self, *arguments, cwd=None, stdin=""):
         command = [self.program, *arguments]
-        return subprocess.run(
-            command, env=self.env, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60
-        )
+        return subprocess.run(command, env=self.env, cwd=cwd, input=stdin, capture_output=True, text=True, timeout=60)
 
     def spawn(self, *arguments, cwd=None):
         process = subprocess.Popen(

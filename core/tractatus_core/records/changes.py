@@ -35,9 +35,12 @@ class EraseProject(Change):
     project: str = Field(min_length=1)
 
     def describe(self, core: "Core") -> str:
-        return f"Erase, for good, the log entries, added rules and decisions of {self.project}"
+        return f"Erase, for good, the log entries, added rules, decisions and file backups of {self.project}"
 
     def apply(self, core: "Core") -> Applied:
+        for backup in core.referrals.backups.all():
+            if backup.project == self.project:
+                core.referrals.backups.discard(backup.id)
         records = remove_project(core.basics.database, self.project)
         entries = core.basics.audit.erase_project(self.project)
         core.basics.database.checkpoint()

@@ -13,6 +13,7 @@ from tractatus_core.store import chain
 
 DAMAGED = "damaged"
 REPLACED = "replaced"
+_DOCUMENT = 'kind, id, "group", project, saved_at, body'
 
 
 def copy_database(source: Path, target: Path) -> None:
@@ -48,6 +49,10 @@ def stage_restore(home: Home, backup: Path) -> None:
     draft = home.staged_database.with_suffix(".draft")
     draft.unlink(missing_ok=True)
     copy_database(backup, draft)
+    # Today's approvers stay: an older list could bring back a removed one, or codes that have been used.
+    with closing(open_read_only(home.database)) as present, closing(sqlite3.connect(draft)) as staged, staged:
+        for row in present.execute(f"SELECT {_DOCUMENT} FROM document WHERE kind = 'authority'"):
+            staged.execute(f"REPLACE INTO document ({_DOCUMENT}) VALUES (?, ?, ?, ?, ?, ?)", row)
     draft.replace(home.staged_database)
 
 
