@@ -30,7 +30,7 @@ class Core:
         self.boundaries = Enforcer(basics)
         self.referrals = Referrals(basics, self.rules)
         self.watch = Watch(basics, self.sessions, self.rules, self._can_ask)
-        self.records = Records(basics, tuple)
+        self.records = Records(basics, self.referrals.outcomes)
         services = [self.rules, self.validator, self.boundaries, self.watch, self.records]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)

@@ -4,7 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from tractatus_core.home import Home
@@ -14,6 +14,7 @@ from tractatus_desktop.bridge import Bridge
 from tractatus_desktop.gauge import Reading, gauge_icon
 from tractatus_desktop.popup.popup import Popup
 from tractatus_desktop.tray import Tray
+from tractatus_desktop.window.agents import agents_health, is_first_run
 from tractatus_desktop.window.window import MainWindow
 from tractatus_localapi.instance import RunMode
 from tractatus_localapi.server import Server
@@ -36,6 +37,8 @@ class Desktop:
         for front in (self.tray, self.window):
             front.question_wanted.connect(self.popup.open)
             front.quit_wanted.connect(self._offer_quit)
+        self.window.pressure_wanted.connect(lambda: self.tray.panel.open(QRect()))
+        self.tray.deliberation_wanted.connect(self.popup.start_deliberation)
         self.tray.window_wanted.connect(self.window.open)
         self.tray.messageClicked.connect(self.popup.open)
         self.bridge.failed.connect(lambda text: self._new_message(text).show())
@@ -46,13 +49,14 @@ class Desktop:
         self.tray.show()
         if in_background:
             return
-        if self.window.agents.refresh():
+        if not is_first_run(agents_health(self.server.core.basics.home)):
             QTimer.singleShot(TRAY_GRACE_MS, self.window, self._stand_in_for_tray)
         else:
             self.window.open()
 
     def stop(self) -> None:
         self.tray.hide()
+        self.window.stop()
         self.bridge.close()
         self.server.stop()
 
@@ -71,7 +75,7 @@ class Desktop:
         """On Wayland, staying on top is only a request. The text is fixed, since notifications can hold markup."""
         waiting = {question.id for question in self.server.core.referrals.desk.waiting()}
         if waiting - self._notified and QApplication.platformName().startswith("wayland"):
-            self.tray.showMessage("Tractatus", "An agent is waiting for your decision.")
+            self.tray.showMessage("Tractatus", "A question is waiting for you.")
         self._notified = waiting
 
     def _offer_quit(self) -> None:

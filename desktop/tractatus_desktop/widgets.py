@@ -31,6 +31,10 @@ def blend(first: QColor, second: QColor, share: float) -> QColor:
     )
 
 
+def muted_colour(palette: QPalette) -> QColor:
+    return blend(palette.text().color(), palette.window().color(), 0.68)
+
+
 def menu_text(text: str) -> str:
     """For menus and buttons, where & marks a shortcut."""
     return visible(one_line(text, 80)).replace("&", "&&")
@@ -81,7 +85,7 @@ class PlainLabel(QLabel):
     def _recolour(self) -> None:
         if self._muted:
             palette = self.palette()
-            colour = blend(palette.text().color(), palette.window().color(), 0.68)
+            colour = muted_colour(palette)
             if palette.windowText().color() != colour:
                 own = QPalette()
                 own.setColor(QPalette.ColorRole.WindowText, colour)

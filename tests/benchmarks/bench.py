@@ -13,10 +13,15 @@ from tests.support.projects import make_project
 from tractatus_localapi.instance import read_access_token, read_endpoint
 
 
+def read_commands(traffic):
+    return [json.loads(line)["command"] for line in Path(traffic).read_text().split("\n") if line]
+
+
 class Bench:
-    def __init__(self, installation, commands):
+    def __init__(self, installation, traffic):
         self.installation = installation
-        self.commands = commands
+        self.traffic = traffic
+        self.commands = read_commands(traffic)
         self.project = make_project(installation.user_home / "shop", {"CLAUDE.md": "Use MongoDB on port 27027.\n"})
         self.transcript = installation.user_home / "transcript.jsonl"
         installation.cli("connect", "claude-code")

@@ -102,7 +102,7 @@ def at_scale(bench):
     other_interfaces(bench, ", at that scale")
     report("tractatus log verify, at that scale", f"{time_one(bench.installation.cli, 'log', 'verify') / 1000:.1f} s")
     bench.installation.stop()
-    views = [sys.executable, "-m", "tests.benchmarks.views", bench.project]
+    views = [sys.executable, "-m", "tests.benchmarks.views", bench.project, bench.traffic]
     subprocess.run(views, env=bench.installation.env, cwd=ROOT, check=True)
     bench.start()
 
@@ -131,7 +131,6 @@ def main():
     parser.add_argument("--program", type=Path, default=PROGRAM, help="another build, such as the one in the .deb")
     parser.add_argument("--traffic", type=Path, required=True, help='JSON Lines of {"command": ...}; 1,500 or more')
     options = parser.parse_args()
-    commands = [json.loads(line)["command"] for line in options.traffic.read_text().split("\n") if line]
     if not PEER.exists():
         subprocess.check_call(["npm", "install", "--silent", "--prefix", PEER_FOLDER, "cc-safety-net@2.4.5"])
     with tempfile.TemporaryDirectory() as scratch:
@@ -143,7 +142,7 @@ def main():
         try:
             screen.start()
             installation.env.update(screen.env)
-            bench = Bench(installation, commands)
+            bench = Bench(installation, options.traffic.absolute())
             report("ready, first start", f"{bench.start():.2f} s")
             installation.stop()
             report("ready", f"{bench.start():.2f} s")

@@ -118,7 +118,7 @@ def screens(desktop, agent):
     yield "quit", desktop.message.grab()
 
 
-def main(folder, scheme="light"):
+def main(folder, scheme="light", screens=screens):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(HOME=scratch, TRACTATUS_HOME=f"{scratch}/data", TRACTATUS_PORT="0")
         os.environ.update({f"GIT_{who}_{what}": "dev" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")})

@@ -1,10 +1,7 @@
 import pytest
-from PySide6.QtWidgets import QPushButton
 
 from tractatus_core.sessions.pressure import Level
 from tractatus_desktop.gauge import Reading, gauge_icon
-from tractatus_localapi.agents import ADAPTERS
-from tractatus_localapi.connection import Connection
 from tractatus_localapi.instance import RunMode
 
 
@@ -48,11 +45,3 @@ def test_quit_asks_whether_to_keep_guarding(desktop, monkeypatch, text, mode):
     choose(desktop.tray.menu, "Quit")
     next(button for button in desktop.message.buttons() if button.text().startswith(text)).click()
     assert desktop.next_mode is mode
-
-
-def test_one_click_in_the_window_connects_an_agent(qtbot, desktop, home):
-    desktop.window.open()
-    buttons = desktop.window.findChildren(QPushButton)
-    next(button for button in buttons if button.accessibleName() == "Connect: Claude Code").click()
-    qtbot.waitUntil(Connection(ADAPTERS["claude-code"], home).is_connected)
-    assert home.relay_link.exists()

@@ -62,6 +62,10 @@ class Library:
         refs = {match.ref for match in found}
         return [*found, *(match for match in self._by_meaning(text, limit, kind) if match.ref not in refs)][:limit]
 
+    def text_of(self, match: Match) -> str:
+        sql = "SELECT body FROM page JOIN page_text ON id = page_text.rowid WHERE kind = ? AND ref = ?"
+        return "".join(body for (body,) in self._index.query(sql, [match.kind, match.ref]))
+
     def shelve(self, kind: Kind, pages: Iterable[Page]) -> None:
         """Make the index hold exactly these pages of a kind, reading only those that changed."""
         rows = self._index.query("SELECT ref, id, stamp FROM page WHERE kind = ?", [kind])

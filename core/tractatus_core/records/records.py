@@ -1,17 +1,18 @@
 """The upkeep of the records, done on a thread of its own."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
 
 from tractatus_core.basics import Basics
 from tractatus_core.context import Context, Service
+from tractatus_core.deliberation.outcomes import Outcomes
 from tractatus_core.errors import TractatusError
 from tractatus_core.events import SessionStarted
 from tractatus_core.records.activity import Activity
 from tractatus_core.records.forwarder import Forwarder
 from tractatus_core.records.index import Index
-from tractatus_core.records.library import Kind, Library, Match, Page, markdown_docs
+from tractatus_core.records.library import Kind, Library, Match, markdown_docs
 from tractatus_core.store.backups import damage_notice
 from tractatus_core.verdicts import Remark
 
@@ -21,9 +22,9 @@ _RETRY_SECONDS = 60
 
 
 class Records(Service):
-    def __init__(self, basics: Basics, deliberations: Callable[[], Iterable[Page]]) -> None:
+    def __init__(self, basics: Basics, outcomes: Outcomes) -> None:
         self._basics = basics
-        self._deliberations = deliberations
+        self._outcomes = outcomes
         self.index = Index(basics.home)
         self.activity = Activity(basics.audit, self.index)
         self.library = Library(self.index)
@@ -69,7 +70,7 @@ class Records(Service):
 
     def _shelve(self) -> None:
         with self._shelving:
-            self.library.shelve("deliberation", self._deliberations())
+            self.library.shelve("deliberation", self._outcomes.pages())
             self.library.shelve(
                 "doc", (page for project in self.activity.projects() for page in markdown_docs(project))
             )

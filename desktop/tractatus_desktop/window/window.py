@@ -1,119 +1,149 @@
-"""The first-run screen, and all that the tray offers for desktops that have no tray."""
+"""The main window: a sidebar and one view at a time."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStackedWidget, QVBoxLayout, QWidget
 
 from tractatus_core.pauses import EVERYTHING, Pause, Resume
 from tractatus_core.sessions.pressure import Level
-from tractatus_core.text import one_line
 from tractatus_desktop import overview
 from tractatus_desktop.bridge import Bridge
 from tractatus_desktop.gauge import GaugeView, Reading
-from tractatus_desktop.widgets import GAP, MARGIN, PlainLabel, button, clear, describe_place
-from tractatus_desktop.window.agents import AgentList
-from tractatus_desktop.window.rows import Row
+from tractatus_desktop.widgets import GAP, MARGIN, PlainLabel
+from tractatus_desktop.window.activity import ActivityView
+from tractatus_desktop.window.home import OverviewView
+from tractatus_desktop.window.insights import InsightsView
+from tractatus_desktop.window.loader import Loader
+from tractatus_desktop.window.panels import action, stack, strip
+from tractatus_desktop.window.replaying import ReplayView
+from tractatus_desktop.window.rules import RulesView
+from tractatus_desktop.window.search import SearchView
+from tractatus_desktop.window.settings.view import SettingsView
+from tractatus_desktop.window.view import View
 
-_WELCOME = (
-    "Write your rules in CLAUDE.md, as you do now, and connect your agent. Tractatus stays silent on ordinary work, "
-    "sends the agent back when it breaks a rule, and asks you when the decision is yours."
-)
+AnyView = TypeVar("AnyView", bound=View)
+
+_SIDEBAR_STYLE = """
+QListWidget { background: transparent; border: none; outline: none; }
+QListWidget::item { border-radius: 6px; padding-left: 8px; border: 1px solid transparent; }
+QListWidget::item:selected { background: rgba(128, 128, 128, 56); color: palette(text); }
+QListWidget::item:selected:focus { border-color: palette(highlight); }
+"""
 
 
 class MainWindow(QWidget):
     question_wanted = Signal(str)
+    pressure_wanted = Signal()
     quit_wanted = Signal()
 
     def __init__(self, bridge: Bridge, program: Path) -> None:
         super().__init__()
         self.setWindowTitle("Tractatus")
         self._bridge = bridge
-        self._core = bridge.core
-        self.agents = AgentList(bridge, program)
+        # Each view is made when it is first opened.
+        self._makers: dict[type[View], Callable[[], View]] = {
+            OverviewView: partial(OverviewView, bridge, program),
+            **{kind: partial(kind, bridge) for kind in (RulesView, ActivityView, SearchView, InsightsView, ReplayView)},
+            SettingsView: partial(SettingsView, bridge, program),
+        }
+        self._views: dict[type[View], View] = {}
+        self._pages = QStackedWidget()
+        self._title = PlainLabel(scale=1.5, bold=True)
         self._headline = PlainLabel(muted=True)
-        self._welcome = PlainLabel(_WELCOME)
-        self._activity = QVBoxLayout()
-        self._activity.setSpacing(GAP)
-        self.pause = button("")
-        self.pause.clicked.connect(lambda: self._toggle_pause(EVERYTHING))
+        self.sidebar = QListWidget()
+        self.pause = action("Pause", self._toggle_pause)
+        self._lay_out()
+        self._pulse = QTimer(self, interval=1_000)
+        self._pulse.timeout.connect(self._follow)
+        self.sidebar.currentRowChanged.connect(lambda _: self._display(self._kind))
+        for number, kind in enumerate(self._makers, start=1):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, kind))
+        QShortcut(QKeySequence.StandardKey.Find, self, lambda: self.go_to(SearchView).setFocus())
+        QShortcut(QKeySequence.StandardKey.Close, self, self.close)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
-        layout.addLayout(self._header())
-        layout.addWidget(self._body())
-        line = self.fontMetrics().height()
-        self.resize(line * 38, line * 34)
-        bridge.changed.connect(self._refresh)
+    @property
+    def view(self) -> View:
+        return self._views[self._kind]
+
+    @property
+    def _kind(self) -> type[View]:
+        return list(self._makers)[max(self.sidebar.currentRow(), 0)]
 
     def open(self) -> None:
-        self._welcome.setVisible(not self.agents.refresh())
         self.showNormal()
-        self._refresh()
-        self.setFocus()
+        self.go_to(self._kind)
+        self.sidebar.setFocus()
         self.raise_()
         self.activateWindow()
 
-    def _header(self) -> QHBoxLayout:
-        titles = QVBoxLayout()
-        titles.setSpacing(0)
-        titles.addWidget(PlainLabel("Tractatus", scale=1.5, bold=True))
-        titles.addWidget(self._headline)
-        leave = button("Quit…")
-        leave.clicked.connect(self.quit_wanted)
-        header = QHBoxLayout()
-        header.setSpacing(GAP)
-        header.addWidget(GaugeView(Reading(Level.NORMAL, 25), lines=2.8))
-        header.addLayout(titles, stretch=1)
-        header.addWidget(self.pause)
-        header.addWidget(leave)
-        return header
+    def go_to(self, kind: type[AnyView]) -> AnyView:
+        if (row := list(self._makers).index(kind)) == self.sidebar.currentRow():
+            self._display(kind)
+        self.sidebar.setCurrentRow(row)
+        view = self._views[kind]
+        assert isinstance(view, kind)
+        return view
 
-    def _body(self) -> QScrollArea:
-        body = QWidget()
-        layout = QVBoxLayout(body)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(self._welcome)
-        layout.addLayout(self._activity)
-        layout.addWidget(_heading("Agents"))
-        layout.addWidget(self.agents)
-        layout.addStretch()
-        area = QScrollArea()
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidgetResizable(True)
-        area.setWidget(body)
-        return area
+    def stop(self) -> None:
+        self.hide()
+        for loader in self.findChildren(Loader):
+            loader.close()
 
-    def _refresh(self) -> None:
-        if not self.isVisible():
-            return
-        core = self._core
-        self._headline.setText(overview.headline(core))
-        self.pause.setText("Resume" if core.pauses.get(EVERYTHING) else "Pause")
-        clear(self._activity)
-        if questions := core.referrals.desk.open_questions():
-            self._activity.addWidget(_heading("For you to decide"))
-        for question in questions:
-            place = describe_place(question.agent, question.worktree, question.branch)
-            row = Row(one_line(overview.question_text(question), 80), place)
-            row.add_button("Open", partial(self.question_wanted.emit, question.id))
-            self._activity.addWidget(row)
-        if views := core.sessions.views():
-            self._activity.addWidget(_heading("Sessions"))
-        for view in views:
-            row = Row(overview.session_place(view), overview.pressure_text(view), overview.session_reading(core, view))
-            row.add_button("Resume" if core.pauses.get(view.id) else "Pause", partial(self._toggle_pause, view.id))
-            self._activity.addWidget(row)
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._pulse.start()
 
-    def _toggle_pause(self, session_id: str) -> None:
-        is_paused = self._core.pauses.get(session_id)
-        self._bridge.apply(Resume(session_id=session_id) if is_paused else Pause(session_id=session_id))
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._pulse.stop()
 
+    def _lay_out(self) -> None:
+        line = self.fontMetrics().height()
+        self.sidebar.setAccessibleName("Views")
+        self.sidebar.setStyleSheet(_SIDEBAR_STYLE)
+        self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for kind in self._makers:
+            QListWidgetItem(kind.title, self.sidebar).setSizeHint(QSize(1, round(line * 2.3)))
+        brand = strip(GaugeView(Reading(Level.NORMAL, 25), lines=1.8), PlainLabel("Tractatus", scale=1.2, bold=True))
+        brand.setContentsMargins(GAP // 2, 0, 0, GAP)
+        side = stack(brand, self.sidebar, self._headline, strip(self.pause, action("Quit…", self.quit_wanted.emit)))
+        side.setFixedWidth(line * 12)
+        main = QVBoxLayout()
+        main.setSpacing(GAP + 4)
+        main.addWidget(self._title)
+        main.addWidget(self._pages, 1)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(GAP + 4, MARGIN, MARGIN, MARGIN)
+        layout.setSpacing(MARGIN + GAP)
+        layout.addWidget(side)
+        layout.addLayout(main, 1)
+        self.resize(QSize(line * 72, line * 46).boundedTo(self.screen().availableSize()))
 
-def _heading(text: str) -> PlainLabel:
-    label = PlainLabel(text, bold=True, muted=True)
-    label.setContentsMargins(0, GAP, 0, 0)
-    return label
+    def _display(self, kind: type[View]) -> None:
+        if kind not in self._views:
+            self._views[kind] = view = self._makers[kind]()
+            view.question_wanted.connect(self.question_wanted)
+            view.pressure_wanted.connect(self.pressure_wanted)
+            view.rule_wanted.connect(lambda rule_id: self.go_to(RulesView).select(rule_id))
+            view.settings_wanted.connect(lambda tab: self.go_to(SettingsView).select(tab))
+            view.replay_wanted.connect(lambda: self.go_to(ReplayView).start())
+            self._pages.addWidget(view)
+        self._title.setText(kind.title)
+        self._pages.setCurrentWidget(self._views[kind])
+        self._views[kind].refresh()
+        self._show_state()
+
+    def _follow(self) -> None:
+        self._show_state()
+        if not self.view.is_loading():
+            self.view.follow()
+
+    def _show_state(self) -> None:
+        self._headline.setText(overview.headline(self._bridge.core))
+        self.pause.setText("Resume" if self._bridge.core.pauses.get(EVERYTHING) else "Pause")
+
+    def _toggle_pause(self) -> None:
+        self._bridge.apply(Resume() if self._bridge.core.pauses.get(EVERYTHING) else Pause(), lambda _: self._follow())
