@@ -119,6 +119,7 @@ class Replay:
 
     def _note(self, findings: Sequence[Finding], context: Context, call: Called, at: datetime, uncertain: bool) -> None:
         self._report.stopped += 1
+        self._core.rules.edition(context.root, below=False)  # so that the rule can be found by its id, to be changed
         stop = Stop(
             at=at,
             agent=context.event.caller.agent,

@@ -53,7 +53,7 @@ class Chart(QWidget):
 
     def _in_words(self, label: str) -> str:
         counts = zip(self.data[label], self._series, strict=True)
-        return f"{label}: {', '.join(f'{count} {name}' for count, (name, _) in counts)}"
+        return f"{label}: {', '.join(f'{count} {name}' for count, (name, _) in counts if count)}"
 
 
 class Bars(Chart):

@@ -36,7 +36,7 @@ def test_the_first_run_replay_offers_to_observe_a_rule_that_nobody_follows(go_to
 def test_a_waiting_question_opens_and_a_session_pauses(go_to, desktop, agent, core):
     view = go_to(OverviewView)
     referral = agent.bash("git push")
-    control(view, "Open: Waiting: git push").click()
+    control(view, "Open").click()
     assert desktop.popup.question.id == referral.question.id
     control(view, "Pause: Claude Code  ·  shop  ·  work").click()
     until(lambda: core.pauses.covers("session-1"))

@@ -74,4 +74,4 @@ def test_insights_count_decisions_rules_and_shared_ports(go_to, agent, core, use
     assert "100%\nof your answers overrode" in text_of(view)
     assert "27027: blog, shop" in text_of(view)
     assert "1 passed, 1 stopped" in control(view, "Calls a day").accessibleDescription()
-    assert "shop: 2 enforced, 0 reminders" in control(view, "Rules by project").accessibleDescription()
+    assert "shop: 2 enforced" in control(view, "Rules by project").accessibleDescription()
