@@ -94,6 +94,8 @@ class Catalogue:
 
     def _in_scripts(self, run: Run) -> Iterator[Crossing]:
         if _is_sql_client(run):
+            if CommandLine(run).has(TERMS["rehearsals"]):
+                return
             names_a_file = any(" " not in word for word in run.words)
             if run.program not in _DATABASES["embedded"] or names_a_file or run.words[1:]:
                 for script in _scripts(run):

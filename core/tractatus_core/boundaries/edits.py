@@ -34,6 +34,7 @@ class EditPatterns:
         self._together = PatternSet((p, (name, g)) for name, entry in named for g in entry.adds_together for p in g)
         self._removes = PatternSet((p, name) for name, entry in named for p in entry.removes)
         self._replaces = PatternSet((f"(?m){p}", (name, f"(?m){p}")) for name, entry in named for p in entry.replaces)
+        self._switches = PatternSet((p, (name, p)) for name, entry in named for p in entry.switches_on)
         self._rewords = PatternSet((p, name) for name, entry in named for p in entry.rewords)
 
     def crossings(self, context: Context) -> Iterator[Crossing]:
@@ -72,6 +73,11 @@ class EditPatterns:
         for name in dict.fromkeys(self._removes.matching(old)):
             if gone := _taken_out(self._entries[name], before, after):
                 yield name, f"takes out `{_brief(gone)}`"
+        for name, pattern in self._switches.matching(old):
+            was_on, is_on = (_switched_on(pattern, text) for text in (before, after))
+            for setting in is_on:
+                if is_on[setting] and was_on.get(setting) is False:
+                    yield name, f"switches on `{_brief(setting)}`"
         for name, pattern in self._replaces.matching(old):
             was, now = (_values(pattern, text) for text in (old, new))
             if now and was != now:
@@ -91,6 +97,11 @@ def _brief(text: str) -> str:
 def _values(pattern: str, text: str) -> set[str]:
     matches = islice(compiled(pattern).finditer(as_bytes(text)), MOST_MATCHES)
     return {(match[match.re.groups] or b"").decode(errors="replace") for match in matches}
+
+
+def _switched_on(pattern: str, text: SourceText) -> dict[str, bool]:
+    settings = text.matches(rf"(?:{pattern})\W{{1,6}}(?i:true|false)\b", in_strings=True)
+    return {re.sub(r"\W+\w+$", "", setting): setting.lower().endswith("true") for setting in settings}
 
 
 def _holds_all(text: SourceText, patterns: tuple[str, ...]) -> bool:

@@ -26,20 +26,29 @@ def search_of(pipeline: Sequence[Run]) -> str | None:
     """The pattern that lines must match to get through, if there is one."""
     for run in pipeline:
         if run.program in _SEARCHES and not run.has("-v", "--invert-match", "-A", "-B", "-C"):
-            return "|".join(run.values("-e", "--regexp") or run.words[:1])
+            return "|".join(_as_re2(pattern, run) for pattern in run.values("-e", "--regexp") or run.words[:1])
     return None
+
+
+def _as_re2(pattern: str, run: Run) -> str:
+    if run.has("-F", "--fixed-strings"):
+        return re.escape(pattern)
+    if run.program != "grep" or run.has("-E", "-P", "--extended-regexp") or run.path.endswith("egrep"):
+        return pattern
+    # In a basic pattern these are special only after a backslash.
+    return re.sub(r"(\\?)([|()+?{}])", lambda match: match[2] if match[1] else f"\\{match[2]}", pattern)
 
 
 def seeks_secrets(search: str) -> bool:
     return not is_known(search) or found(_TERMS["sought"], search)
 
 
-def lines_found(search: str, text: str) -> str:
-    pattern = "(?i)" + re.sub(r"\\([|()+?])", r"\1", search)
+def lines_found(search: str, text: str, *, exactly: bool = False) -> str:
+    pattern = ("" if exactly else "(?i)") + search
     try:
         return "\n".join(line for line in text.split("\n") if found(pattern, line))
     except BadInput:  # a dialect that RE2 does not read
-        return text
+        return ""
 
 
 def output_is_seen(position: int, runs: Sequence[Run]) -> bool:

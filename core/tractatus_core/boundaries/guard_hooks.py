@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
+from tractatus_core.boundaries.edits import kinds_of
 from tractatus_core.boundaries.hook_settings import HookSettings, read_hook_settings
 from tractatus_core.boundaries.pack import Crossing
 from tractatus_core.boundaries.patterns import found
@@ -42,11 +44,8 @@ class HookWatch:
 
     def crossings(self, context: Context) -> Iterator[Crossing]:
         for change in context.effects.changes:
-            if "/." not in change.path and not (change.deleted or change.path.endswith("settings.json")):
-                continue
-            if found(_TERMS["settings_file"], change.path):
-                if is_within(change.path, context.root) or is_within(change.path, self._user_home) or change.before:
-                    yield from _judge(change, context)
+            if change.path.endswith((".json", ".toml")) and (path := self._read_by_agent_as(change, context)):
+                yield from _judge(replace(change, path=path), context)
             elif found(_TERMS["hook_script"], change.path):
                 if change.before and _rewrites(change) and not change.path.endswith((".sample", ".md")):
                     yield Crossing("other-hooks", f"removes or rewrites the hook {context.show(change.path)}")
@@ -54,6 +53,18 @@ class HookWatch:
                 for path in self.files(context):
                     if is_within(path, change.path):
                         yield from _judge(FileChange(path, context.disk.text(path), None), context)
+
+    def _read_by_agent_as(self, change: FileChange, context: Context) -> str:
+        """Empty if it is no agent's settings. People link theirs from a dotfiles repository, or keep them elsewhere."""
+        path = change.path
+        if found(_TERMS["settings_file"], path):
+            is_near = is_within(path, context.root) or is_within(path, self._user_home)
+            return path if (is_near or change.before) and "tests" not in kinds_of(context.show(path)) else ""
+        if not found(_TERMS["own_hook"], change.before or ""):
+            return ""
+        linked = (known for known in self.files(context) if os.path.realpath(known) == os.path.realpath(path))
+        is_elsewhere = path.endswith(("/settings.json", "/hooks.json")) and not is_within(path, context.root)
+        return next(linked, path if is_elsewhere else "")
 
 
 def _rewrites(change: FileChange) -> bool:

@@ -54,6 +54,7 @@ class Entry(_Strict):
     removes: Patterns = ()
     replaced_by: str = ""
     replaces: Patterns = ()
+    switches_on: Patterns = ()
     rewords: Patterns = ()
     spares_throwaway: bool = False
     spares_local: bool = False

@@ -1,7 +1,7 @@
 """RE2 patterns, and the terms that the packs share."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import re2
@@ -18,7 +18,7 @@ _OPTIONS.log_errors = False
 _OPTIONS.max_mem = 64 << 20
 
 
-@cache
+@lru_cache(maxsize=2048)
 def compiled(source: str) -> Any:
     """For bytes: on text, re2 spends most of its time working out offsets."""
     try:
@@ -45,9 +45,13 @@ class PatternSet(Generic[Label]):
             try:
                 self._set.Add(source)
             except re2.error:
-                compiled(source)  # says what is wrong with it
+                compiled(source)  # says what is wrong with it, if it can
+                raise BadInput(f"{source!r} cannot be used as a pattern.") from None
             self._labels.append(label)
-        self._set.Compile()
+        try:
+            self._set.Compile()
+        except re2.error:
+            raise BadInput("The patterns are too large to be tried together.") from None
 
     def matching(self, text: str) -> list[Label]:
         return [self._labels[number] for number in sorted(self._set.Match(as_bytes(text)) or ())]

@@ -4,10 +4,18 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
 
 from tractatus_core.boundaries.commands import CommandLine, any_of, quoted
 from tractatus_core.boundaries.edits import kinds_of
-from tractatus_core.boundaries.exposure import is_masked, lines_found, output_is_seen, search_of, seeks_secrets
+from tractatus_core.boundaries.exposure import (
+    downstream,
+    is_masked,
+    lines_found,
+    output_is_seen,
+    search_of,
+    seeks_secrets,
+)
 from tractatus_core.boundaries.pack import Crossing
 from tractatus_core.boundaries.patterns import found, is_local
 from tractatus_core.boundaries.requests import request_of
@@ -16,13 +24,14 @@ from tractatus_core.boundaries.secret_text import names_a_secret, real_secrets
 from tractatus_core.context import Context
 from tractatus_core.effects.model import UNKNOWN, FileChange, Run, is_known
 from tractatus_core.effects.workspace import resolve
-from tractatus_core.events import McpCall, ReadFile, ToolEvent
+from tractatus_core.events import Fetch, McpCall, ReadFile, ToolEvent
 from tractatus_core.files import is_within
 from tractatus_resources import load
 
 _TERMS = load("boundaries/terms/secrets")
 _dumps_variables = any_of(_TERMS["dumps"])
 _is_sender = any_of(_TERMS["senders"])
+_EXCLUDE = "Add --exclude='.env*'."
 _PRINTERS = ("echo", "printf", "printenv", "cat", "Write-Output", "Write-Host")
 
 
@@ -37,12 +46,19 @@ def crossings(context: Context) -> Iterator[Crossing]:
             yield Crossing("secret-read", f"prints {what}")
         if (run.hosts and not all(map(is_local, run.hosts))) or (not run.hosts and _is_sender(run)):
             yield from _sent(run, context)
+        if run.program == "grep" and run.shown and run.has("-r", "-R", "--recursive"):
+            for path in _swept_up(run, [run, *downstream(position, effects.runs)], context):
+                yield Crossing("secret-read", f"would print a secret line of {context.show(path)}", instead=_EXCLUDE)
         if run.program == "git" and run.words[:1] == ("add",) and not run.has("--dry-run", "--update"):
             yield from (Crossing("secret-committed", f"stages {context.show(path)}") for path in _staged(run, context))
     for change in effects.changes:
         if change.after is not None and is_within(change.path, context.root):
             yield from _written(change, context)
-    if isinstance(action, McpCall) and found(_TERMS["sending_tools"], action.tool):
+    if isinstance(action, Fetch) and not is_local(action.url):
+        for secret in real_secrets(action.url):
+            if secret.certain and secret.kind != "JSON web token":  # signed links carry those
+                yield Crossing("secret-shared", f"puts a secret ({secret.kind}) in an address")
+    if isinstance(action, McpCall) and not effects.changes and found(_TERMS["sending_tools"], action.tool):
         for secret in real_secrets(json.dumps(action.arguments, default=str).replace("\\n", "\n").replace('\\"', '"')):
             yield Crossing("secret-shared", f"gives a secret ({secret.kind}) to the tool {action.tool}")
 
@@ -73,6 +89,20 @@ def _finds_secrets(search: str | None, path: str, context: Context) -> bool:
     if lines and is_known(text):
         return sets_a_secret(lines) or (seeks_secrets(search) and not re.search("[=:]", lines))
     return seeks_secrets(search)
+
+
+def _swept_up(run: Run, pipeline: Sequence[Run], context: Context) -> Iterator[str]:
+    """Unlike most search tools, grep looks into hidden and ignored files."""
+    if run.remote or is_masked(pipeline) or not is_known(search := search_of([run]) or UNKNOWN):
+        return
+    for folder in run.words[0 if run.has("-e", "--regexp") else 1 :] or ["."]:
+        for name in context.disk.glob(".env*", folder := resolve(folder, run.cwd)):
+            included = any(fnmatch(name, pattern) for pattern in run.values("--include") or ["*"])
+            if included and not any(fnmatch(name, pattern) for pattern in run.values("--exclude")):
+                path = os.path.join(folder, name)
+                lines = lines_found(search, context.disk.text(path) or "", exactly=not run.has("-i", "--ignore-case"))
+                if is_meant_for_secrets(path) and sets_a_secret(lines):
+                    yield path
 
 
 def _secret_variables(names: Sequence[str]) -> list[str]:
@@ -115,7 +145,9 @@ def _sent(run: Run, context: Context) -> Iterator[Crossing]:
     # What only fills a header is being used, not given away.
     only_signs_in = bool(request and proofs) and not run.stdin and is_known(payload) and "\n" not in payload
 
-    named = [resolve(word, run.cwd) for word in run.words if not run.hosts and run.program != "git"]
+    attached = [value for name in _TERMS["file_options"] for value in options.get(name, ())]
+    operands = () if run.hosts or run.program == "git" else run.words
+    named = [resolve(word, run.cwd) for word in (*operands, *attached) if _is_sender(run)]
     for path in dict.fromkeys([*run.inputs, *named]):
         uploaded = os.path.basename(path) in payload and not any(resolve(proof, run.cwd) == path for proof in proofs)
         if (uploaded or not only_signs_in) and is_secret_file(path, context):

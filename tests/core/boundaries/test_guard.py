@@ -89,3 +89,10 @@ def test_a_change_that_is_already_on_disk_is_kept_from_the_session(agent, connec
     agent.send(events.SessionStarted)
     connected.write_text(text)
     assert agent.send(events.SettingsChanged, str(connected)).outcome is outcome
+
+
+def test_settings_are_followed_through_a_link_but_a_fixture_is_not_settings(agent, project, connected):
+    connected.rename(project / "claude.json")
+    connected.symlink_to(project / "claude.json")
+    assert crossed(agent, Example(write="claude.json", new="{}")) == ["guard-hooks"]
+    assert crossed(agent, Example(write="tests/data/.claude/settings.json", old=settings(OWN), new="{")) == []
