@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPalette,
     QSyntaxHighlighter,
+    QTextDocument,
     QTextOption,
 )
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
@@ -130,16 +131,26 @@ class CodeView(QPlainTextEdit):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self._highlighter = _DiffColours(self) if is_diff else None
+        self._opening = self.toPlainText()[: self.MOST_LINES * 400]
+
+    def heightForWidth(self, width: int) -> int:
+        """Measured on a copy, since this view wraps its text only once it is shown."""
+        copy = QTextDocument(self._opening)
+        copy.setDefaultFont(self.font())
+        copy.setDefaultTextOption(self.document().defaultTextOption())
+        copy.setTextWidth(width - 2)
+        tallest = self.MOST_LINES * self.fontMetrics().lineSpacing() + 2 * copy.documentMargin()
+        return round(min(copy.size().height(), tallest)) + GAP // 2
 
     def sizeHint(self) -> QSize:
-        lines = min(max(round(self.document().size().height()), 1), self.MOST_LINES)
-        return QSize(200, lines * self.fontMetrics().lineSpacing() + 3 * round(self.document().documentMargin()))
+        return QSize(200, self.heightForWidth(self.width()))
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return QSize(1, self.fontMetrics().lineSpacing() + GAP)
 
 
 class _DiffColours(QSyntaxHighlighter):

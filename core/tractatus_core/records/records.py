@@ -9,7 +9,7 @@ from tractatus_core.context import Context, Service
 from tractatus_core.deliberation.outcomes import Outcomes
 from tractatus_core.errors import TractatusError
 from tractatus_core.events import SessionStarted
-from tractatus_core.records.activity import Activity
+from tractatus_core.records.activity import Activity, LogFilter
 from tractatus_core.records.forwarder import Forwarder
 from tractatus_core.records.index import Index
 from tractatus_core.records.library import Kind, Library, Match, markdown_docs
@@ -32,6 +32,7 @@ class Records(Service):
         self.problem = ""  # why upkeep last failed
         self._due: dict[str, float] = {}
         self._searched = False  # until someone searches, no project's docs are read
+        self._shelved_for: object = None
         self._shelving = threading.Lock()
 
     def observe(self, context: Context) -> Iterable[Remark]:
@@ -39,8 +40,8 @@ class Records(Service):
             yield Remark(to_person=notice)
 
     def search(self, text: str, limit: int, kind: Kind | None = None) -> list[Match]:
-        """The first search reads the docs. Later ones answer at once, and have upkeep look for changes."""
-        if "shelve" not in self._due:
+        """A new project or decision is taken in first. Upkeep looks for edited docs, for the searches that follow."""
+        if self._shelved_for != self._occasion():
             self._shelve()
         self._searched = True
         return self.library.search(text, limit, kind)
@@ -66,15 +67,20 @@ class Records(Service):
 
     def forget_derived(self) -> None:
         self.index.discard()
-        self._due.pop("shelve", None)
+        self._shelved_for = None
+
+    def _occasion(self) -> object:
+        last_change = self.activity.find(LogFilter(service="admin"), 1)
+        return set(self.activity.projects()), [entry.id for entry in last_change]
 
     def _shelve(self) -> None:
         with self._shelving:
+            occasion = self._occasion()
             self.library.shelve("deliberation", self._outcomes.pages())
             self.library.shelve(
                 "doc", (page for project in self.activity.projects() for page in markdown_docs(project))
             )
-            self._searched = False
+            self._shelved_for, self._searched = occasion, False
             self._postpone("shelve", _SHELVE_EVERY_SECONDS)
 
     def _trim(self) -> None:

@@ -57,6 +57,4 @@ def restore(file: Path) -> None:
 def erase(project: Annotated[Path, typer.Argument(help="The project's folder, as the log names it.")]) -> None:
     """Erase one project's data for good. A person must approve."""
     erased = make_change("erase_project", project=os.path.abspath(project))
-    say(
-        f"Erased {erased['log_entries']} log entries and {erased['records']} other records, but no backup."
-    )
+    say(f"Erased {erased['log_entries']} log entries and {erased['records']} other records, but no backup.")

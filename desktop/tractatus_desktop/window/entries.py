@@ -35,8 +35,10 @@ class EntryDetail(Column):
         self.add_code(entry.summary)
         detail = json.loads(entry.detail or "[]")
         if entry.event == "change":
-            self.add_heading("Before and after")
-            self.add_code(json.dumps(detail, indent=2, ensure_ascii=False))
+            for moment in ("before", "after"):
+                if detail.get(moment) is not None:
+                    self.add_heading(moment.capitalize())
+                    self.add_code(json.dumps(detail[moment], indent=1, ensure_ascii=False))
         if not entry.agent:
             return
         self.add_heading("Why")

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from tractatus_core.text import one_line, visible
 from tractatus_desktop.widgets import GAP, Card, CodeView, PlainLabel, button, clear
+from tractatus_desktop.window.items import ItemList
 
 _TYPING_PAUSE_MS = 120
 
@@ -114,11 +116,14 @@ def in_card(widget: QWidget, margin: int = GAP // 2) -> Card:
     return card
 
 
-def list_and_detail(items: QWidget, detail: QWidget) -> QHBoxLayout:
+def list_and_detail(items: ItemList, detail: QWidget) -> QHBoxLayout:
     layout = QHBoxLayout()
     layout.setSpacing(GAP + 4)
     layout.addWidget(in_card(items), 6)
-    layout.addWidget(in_card(detail, 1), 5)
+    card = in_card(detail, 1)
+    layout.addWidget(card, 5)
+    card.hide()
+    items.chosen.connect(lambda value: card.setVisible(value is not None))
     return layout
 
 
@@ -148,6 +153,9 @@ class Choice(QComboBox):
         for text, value in options:
             self.addItem(visible(one_line(text, 40)), value)
         self.pick(kept)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change a setting on it
 
     def pick(self, value: object) -> None:
         self.setCurrentIndex(max(self.findData(value), 0))

@@ -13,6 +13,10 @@ from tractatus_desktop.window.rule_editor import RuleEditor, add_checks
 from tractatus_desktop.window.view import View
 
 
+def count_hits(hits: Hits) -> str:
+    return "1 hit" if hits.entries == 1 else f"{hits.entries:,} hits"
+
+
 class RuleDetail(Column):
     def __init__(self, view: View) -> None:
         super().__init__("Details", 2 * GAP)
@@ -25,9 +29,7 @@ class RuleDetail(Column):
         self._add_actions(rule)
         add_checks(self, rule)
         self.add_heading("Standing")
-        self.add_text(
-            f"Fired {hits.entries:,} times, last at {local_time(hits.last_at)}." if hits else "It has not fired."
-        )
+        self.add_text(f"{count_hits(hits)}, the last at {local_time(hits.last_at)}." if hits else "It has not fired.")
         if kind := rule.classification:
             labels = (
                 kind.quadrant,

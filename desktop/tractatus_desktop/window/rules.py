@@ -21,7 +21,7 @@ from tractatus_desktop.window.panels import (
     search_box,
     strip,
 )
-from tractatus_desktop.window.rule_detail import RuleDetail
+from tractatus_desktop.window.rule_detail import RuleDetail, count_hits
 from tractatus_desktop.window.rule_editor import RuleEditor
 from tractatus_desktop.window.view import View
 
@@ -87,7 +87,7 @@ class RulesView(View):
         else:
             standing = "Reminder" if not rule.enforced else "Logged only" if rule.observed else "Enforced"
         hits = self._hits.get(rule.id)
-        fired = f"{hits.entries:,} {'hit' if hits.entries == 1 else 'hits'}" if hits else ""
+        fired = count_hits(hits) if hits else ""
         note = dotted(project_name(rule.project) or "every project", rule.source, fired)
         return Item(rule.id, rule.text, note, rule, standing, _COLOURS[standing])
 

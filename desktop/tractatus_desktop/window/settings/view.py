@@ -19,7 +19,7 @@ from tractatus_desktop.window.agents import agent_rows, agents_health
 from tractatus_desktop.window.panels import Choice, Column, heading, project_name
 from tractatus_desktop.window.rows import Row
 from tractatus_desktop.window.settings.authority import authority_rows
-from tractatus_desktop.window.settings.form import setting_rows, switch
+from tractatus_desktop.window.settings.form import Switch, setting_rows
 from tractatus_desktop.window.view import View
 from tractatus_localapi.health import Health
 
@@ -89,7 +89,7 @@ class SettingsView(View):
     def _general(self, state: _State) -> Iterator[QWidget]:
         row = Row("Start at login", "Otherwise, the first hook starts Tractatus.")
         row.add_control(
-            switch(state.starts_at_login, lambda on: self.bridge.work(partial(self._autostart.turn, on=on)))
+            Switch(state.starts_at_login, lambda on: self.bridge.work(partial(self._autostart.turn, on=on)))
         )
         yield row
         yield heading("Agents")
