@@ -42,12 +42,15 @@ class AddRule(RuleChange):
         limits = Edit(paths=self.paths or None, expires_at=self.expires_at).phrases()
         return f'Add the rule "{self.text}" to {where}' + "".join(f", to {limit}" for limit in limits)
 
+    def loosens(self, core: "Core") -> bool:
+        """Only where it takes the place of an earlier version of the rule."""
+        return self._id() in core.rules.kept.entries or self._id() in core.rules.kept.amendments
+
     def apply(self, core: "Core") -> Applied:
-        text = redact(self.text.strip())
         short: Literal["TASK", "SESSION"] = "TASK" if self.for_one_task else "SESSION"
         entry = Entry(
-            id=rule_id(self.session_id or self.project, gist(text), *self.paths),
-            text=text,
+            id=self._id(),
+            text=redact(self.text.strip()),
             lasts=short if self.session_id else "PROJECT" if self.project else "PERMANENT",
             added_at=core.basics.clock.now(),
             **self.model_dump(include={"project", "session_id", "paths", "expires_at"}),
@@ -55,6 +58,9 @@ class AddRule(RuleChange):
         core.rules.kept.save(entry)
         core.rules.kept.clear_amendments(entry.id)
         return _applied(None, core.rules.find(entry.id))
+
+    def _id(self) -> str:
+        return rule_id(self.session_id or self.project, gist(redact(self.text)), *self.paths)
 
 
 class RetireRule(RuleChange):
@@ -83,6 +89,9 @@ class RestoreRule(RuleChange):
         if not (rule.retired or core.rules.kept.steps(rule.id)):
             raise Conflict(f"The rule {rule.id} has no change to undo.")
         return f"{'Restore' if rule.retired else 'Undo the last change to'} the rule {rule.citation}"
+
+    def loosens(self, core: "Core") -> bool:
+        return not core.rules.find(self.rule_id).retired
 
     def apply(self, core: "Core") -> Applied:
         before = core.rules.find(self.rule_id)
@@ -126,8 +135,12 @@ class SettleConflict(RuleChange):
             "exception": f'For one session, follow "{new.text}" in place of {old}',
         }[self.resolution]
 
+    def loosens(self, core: "Core") -> bool:
+        return self.resolution != "keep"
+
     def apply(self, core: "Core") -> Applied:
         (new, older), kept = self._sides(core), core.rules.kept
+        core.referrals.desk.drop_notices_about(new.contradicts[0])
         if self.resolution == "keep":
             kept.remove(new.id)
             return _applied(new, None)

@@ -99,9 +99,8 @@ class Listener:
         self._basics.changed.send()
         if opposed:
             conflict = f'"{rule.text}" contradicts {opposed[0].citation}, which still holds'
-            command = f"tractatus rules settle {rule.id} keep|replace|exception"
             return Remark(
-                to_person=f"Tractatus: {conflict}. To choose: `{command}`",
+                to_person=f"Tractatus: {conflict}.",
                 to_agent=f"A note from Tractatus: {conflict} until the user chooses between them.",
             )
         verb = "enforce" if rule.enforced else "remind the agent of"

@@ -28,7 +28,7 @@ def typed_rule(text: str, source: str, **fields: Any) -> Rule:
 @lru_cache(maxsize=4096)
 def compiled(text: str) -> dict[str, Any]:
     """The fields of a rule that follow from its text. Callers share the result: do not change it."""
-    return _meaning(text, read_directives(text))
+    return _meaning(text, read_directives(text, keep_all=True))
 
 
 def _meaning(text: str, directives: Sequence[Directive]) -> dict[str, Any]:
