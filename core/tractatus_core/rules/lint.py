@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations, product
 from typing import TYPE_CHECKING, Any, Literal
 
 from pathspec import GitIgnoreSpec
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 CALLS_BEFORE_IDLE = 200  # with fewer, silence says nothing about a rule
 
+_BANS = ("command", "tool", "dependency", "secret", "protected_branch")
 _SMALL_WORDS = frozenset(["a", "an", "the", "please", "always", "all", "any", "you", "must", "should", "to", "your"])
 
 
@@ -47,7 +48,10 @@ def lint(core: "Core", folder: str) -> list[Lint]:
 
 
 def _contradictions(rules: Sequence[Rule], known: Sequence[Rule]) -> Iterator[Lint]:
-    for first, second in combinations([rule for rule in rules if rule.enforced and not rule.observed], 2):
+    binding = [rule for rule in rules if rule.enforced and not rule.observed]
+    bans = [rule for rule in binding if _only_bans(rule)]
+    others = [rule for rule in binding if not _only_bans(rule)]
+    for first, second in chain(combinations(others, 2), product(others, bans)):
         if contradict(first, second) and _can_meet(first, second):
             yield Lint(
                 kind="contradiction",
@@ -63,6 +67,11 @@ def _contradictions(rules: Sequence[Rule], known: Sequence[Rule]) -> Iterator[Li
                 rule_ids=(rule.id, *rule.contradicts),
                 proposal=f"Choose with `tractatus rules settle {rule.id} keep|replace|exception`.",
             )
+
+
+def _only_bans(rule: Rule) -> bool:
+    """Two such rules can always both be kept, so they need not be compared."""
+    return all(check.kind in _BANS and not check.demands() for check in rule.checks)
 
 
 def _can_meet(first: Rule, second: Rule) -> bool:
