@@ -12,7 +12,7 @@ from tractatus_core.boundaries.pack import Crossing
 from tractatus_core.boundaries.settings import Severity
 from tractatus_core.boundaries.shelf import Shelf, built_in
 from tractatus_core.context import Context, Service
-from tractatus_core.events import SessionStarted, SettingsChanged, ToolRequested
+from tractatus_core.events import PromptSubmitted, SessionStarted, SettingsChanged, ToolRequested
 from tractatus_core.redaction import redact
 from tractatus_core.verdicts import Finding, Remark, Stance
 
@@ -45,9 +45,10 @@ class Enforcer(Service):
         self.shelf = Shelf(basics.home)
 
     def observe(self, context: Context) -> Iterable[Remark]:
-        if not isinstance(context.event, SessionStarted):
+        if isinstance(context.event, SessionStarted):
+            self._hooks.remember(context)
+        elif not isinstance(context.event, PromptSubmitted):
             return ()
-        self._hooks.remember(context)
         return [Remark(to_person=problem) for problem in self.shelf.at(context.root).problems]
 
     def examine(self, context: Context) -> Iterator[Finding]:
@@ -59,7 +60,10 @@ class Enforcer(Service):
             statement = "A command that cannot be read cannot be checked."
             evidence = f"is not valid shell ({error})"
             yield Finding(SERVICE, Stance.REFUSE, "unreadable", statement, "Tractatus", evidence, "Rewrite it.")
-        catalogues = self.shelf.at(context.root).catalogues
+        catalogues, problems = self.shelf.at(context.root)
+        for problem in problems if not context.session.history.length else ():  # a first call, or `check`
+            evidence = "was not held against every pack"
+            yield Finding(SERVICE, Stance.NOTE, "unreadable-pack", problem, "Tractatus", evidence, "Tell the user.")
         finders = [*self._detectors, *(catalogue.crossings for catalogue in catalogues)]
         yield from self._findings((crossing for find in finders for crossing in find(context)), catalogues)
 

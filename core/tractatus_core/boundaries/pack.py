@@ -1,7 +1,7 @@
 """A pack of boundaries, as its TOML file states it. docs/boundaries.md explains the fields."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -31,7 +31,7 @@ class Example(_Strict):
 
 
 class Entry(_Strict):
-    severity: Literal[Severity.MODERATE, Severity.HIGH, Severity.CRITICAL]
+    severity: Severity
     statement: str
     values: tuple[str, ...] = Field(min_length=1)
     instead: str

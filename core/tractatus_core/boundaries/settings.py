@@ -13,6 +13,10 @@ class Severity(StrEnum):
     HIGH = "HIGH"
     CRITICAL = "CRITICAL"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Severity | None":
+        return cls.__members__.get(str(value).upper())
+
 
 class BoundarySettings(Section):
     severities: dict[str, Severity] = Field(

@@ -92,7 +92,7 @@ def test_an_own_pack_holds_across_a_restart_until_it_is_removed(agent, core, sta
     ("text", "cause"),
     [
         ("title = ", "not valid TOML"),
-        (PAYROLL.replace("CRITICAL", "OFF"), "entries.pay.severity"),
+        (PAYROLL.replace("CRITICAL", "LOUD"), "entries.pay.severity"),
         (PAYROLL + "adds = ['(']", "not an RE2 pattern"),
         (PAYROLL.replace("payctl run !", "* run !"), "name of a program"),
         (PAYROLL.replace(" !--preview", ""), "does not pass its example 'payctl run --preview'"),
@@ -113,7 +113,7 @@ def test_an_own_pack_cannot_stand_in_for_a_built_in_one(core):
 
 @pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 def test_a_project_can_only_tighten(agent, project, save):
-    text = PAYROLL + "[severities]\npublishing = 'CRITICAL'\ndatabases = 'OFF'\nguard = 'MODERATE'\n"
+    text = PAYROLL + "[severities]\npublishing = 'critical'\ndatabases = 'OFF'\nguard = 'MODERATE'\n"
     write_files(project, {PROJECT_FILE: save(text)})
     assert stances(agent, "payctl run") == stances(agent, "npm publish") == [Stance.BLOCK]
     assert stances(agent, "dropdb shop") == [Stance.DELIBERATE]
@@ -123,5 +123,6 @@ def test_a_project_can_only_tighten(agent, project, save):
 def test_a_broken_project_file_is_reported_and_locks_nobody_out(agent, project):
     write_files(project, {PROJECT_FILE: "[entries"})
     assert "is not enforcing" in agent.send(events.SessionStarted).to_person
+    assert "is not enforcing" in agent.prompt("hello").to_person
     assert agent.bash("ls").outcome is Outcome.PASS
-    assert stances(agent, "npm publish") == [Stance.DELIBERATE]
+    assert stances(agent, "npm publish") == [Stance.DELIBERATE, Stance.NOTE]
