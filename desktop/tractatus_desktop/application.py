@@ -2,12 +2,10 @@
 
 import signal
 import sys
-from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
-from tractatus_core.home import Home
 from tractatus_core.sessions.pressure import Level
 from tractatus_core.text import visible
 from tractatus_desktop.bridge import Bridge
@@ -18,18 +16,17 @@ from tractatus_desktop.window.agents import agents_health, is_first_run
 from tractatus_desktop.window.window import MainWindow
 from tractatus_localapi.instance import RunMode
 from tractatus_localapi.server import Server
-from tractatus_localapi.serving import Screen
 
 TRAY_GRACE_MS = 3_000  # at login, the panel may start after us
 
 
 class Desktop:
-    def __init__(self, home: Home, program: Path) -> None:
+    def __init__(self, server: Server) -> None:
         self.next_mode: RunMode | None = None
-        self.server = Server(home, program, lambda screen: self.bridge.post(lambda: self._show(screen)))
-        self.bridge: Bridge = Bridge(self.server.core)
+        self.server = server
+        self.bridge = Bridge(self.server.core)
         self.popup = Popup(self.bridge)
-        self.window = MainWindow(self.bridge, program)
+        self.window = MainWindow(self.bridge, server.program)
         self.tray = Tray(self.bridge)
         self.message: QMessageBox | None = None
         self._notified: set[str] = set()
@@ -43,10 +40,11 @@ class Desktop:
         self.tray.messageClicked.connect(self.popup.open)
         self.bridge.failed.connect(lambda text: self._new_message(text).show())
         self.bridge.changed.connect(self._notify)
+        self.bridge.changed.connect(self._show_wanted)
 
     def start(self, *, in_background: bool) -> None:
-        self.server.start()
         self.tray.show()
+        self.bridge.changed.emit()  # the server has been answering meanwhile
         if in_background:
             return
         if not is_first_run(agents_health(self.server.core.basics.home)):
@@ -58,7 +56,6 @@ class Desktop:
         self.tray.hide()
         self.window.stop()
         self.bridge.close()
-        self.server.stop()
 
     def restart_if_wanted(self) -> None:
         if self.server.core.basics.restart_wanted.is_set():
@@ -68,8 +65,9 @@ class Desktop:
         if not QSystemTrayIcon.isSystemTrayAvailable():
             self.window.open()
 
-    def _show(self, screen: Screen) -> None:
-        (self.popup.open if screen == "pending" else self.window.open)()
+    def _show_wanted(self) -> None:
+        while self.server.screens_wanted:
+            (self.popup.open if self.server.screens_wanted.popleft() == "pending" else self.window.open)()
 
     def _notify(self) -> None:
         """On Wayland, staying on top is only a request. The text is fixed, since notifications can hold markup."""
@@ -102,13 +100,13 @@ class Desktop:
         return self.message
 
 
-def run_application(home: Home, program: Path, *, in_background: bool) -> RunMode | None:
+def run_application(server: Server, *, in_background: bool) -> RunMode | None:
     """Returns how Tractatus should go on, or None if it was ended from outside."""
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tractatus")
     app.setQuitOnLastWindowClosed(False)
     app.setWindowIcon(gauge_icon(Reading(Level.NORMAL, 25)))
-    desktop = Desktop(home, program)
+    desktop = Desktop(server)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: desktop.bridge.post(app.exit))
     pulse = QTimer(interval=500)  # also lets Python handle signals, which it does only while it runs

@@ -34,7 +34,6 @@ for subject in (
     boundaries,
     check,
     questions,
-    replay,
     sessions,
     authority,
     log,

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import typer
 from filelock import FileLock, Timeout
@@ -19,6 +20,9 @@ from tractatus_core.home import Home
 from tractatus_desktop.cli.common import complain, program_path, say
 from tractatus_localapi.client import ALREADY_RUNNING_STATUS, START_SECONDS, Client
 from tractatus_localapi.instance import RunMode, launch, write_run_mode
+
+if TYPE_CHECKING:
+    from tractatus_localapi.server import Server
 
 _POLL_SECONDS = 0.5
 _HANDOVER_SECONDS = 5  # a server that is stopping still holds the lock
@@ -34,21 +38,17 @@ def run_server() -> None:
         if running:
             complain(f"Tractatus is already running, as process {running['pid']}.")
             raise typer.Exit(ALREADY_RUNNING_STATUS)
-        from tractatus_localapi.server import Server
-
-        server = Server(home, program_path())
-        server.start()
-        say(f"Tractatus is guarding at {server.url}.")
-        restart_wanted = server.core.basics.restart_wanted
-        while not stop.wait(_POLL_SECONDS) and not restart_wanted.is_set():
-            pass
-        server.stop()
+        with _serving(home, has_desktop=False) as server:
+            say(f"Tractatus is guarding at {server.url}.")
+            while not stop.wait(_POLL_SECONDS) and not server.core.basics.restart_wanted.is_set():
+                pass
     if not stop.is_set():
         _restart("serve")
 
 
 def run_tray(*, in_background: bool) -> None:
     gc.disable()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until Qt is up, and takes the signal over
     if problem := _desktop_problem():
         complain(f"{problem}, so Tractatus serves without the tray.")
         run_server()
@@ -60,14 +60,27 @@ def run_tray(*, in_background: bool) -> None:
                 Client(home).post("/v1/desktop/window")
             say("Tractatus is already running.")
             return
-        from tractatus_desktop.application import run_application
+        with _serving(home, has_desktop=True) as server:
+            from tractatus_desktop.application import run_application  # hooks need not wait for Qt
 
-        next_mode = run_application(home, program_path(), in_background=in_background)
+            next_mode = run_application(server, in_background=in_background)
         write_run_mode(home, next_mode or RunMode.TRAY)
     if next_mode is RunMode.SERVE:
         launch(home, program_path(), next_mode)
     elif next_mode is RunMode.TRAY:
         _restart("--in-background")
+
+
+@contextmanager
+def _serving(home: Home, *, has_desktop: bool) -> Iterator["Server"]:
+    from tractatus_localapi.server import Server
+
+    server = Server(home, program_path(), has_desktop=has_desktop)
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop()
 
 
 def _restart(argument: str) -> None:

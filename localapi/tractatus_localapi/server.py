@@ -6,7 +6,6 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from tractatus_localapi.agents import ADAPTERS
 from tractatus_localapi.app import create_app
 from tractatus_localapi.instance import HOST, RunMode, ensure_access_token, write_endpoint, write_run_mode
 from tractatus_localapi.relay import install_relay
-from tractatus_localapi.serving import Screen, Serving
+from tractatus_localapi.serving import Serving
 
 TICK_SECONDS = 0.5
 _UPKEEP_SECONDS = 2
@@ -31,15 +30,16 @@ _STOP_SECONDS = 3
 class Server:
     """Invariant: the caller holds the data folder's lock from before construction until after `stop`."""
 
-    def __init__(self, home: Home, program: Path, show: Callable[[Screen], None] | None = None) -> None:
+    def __init__(self, home: Home, program: Path, *, has_desktop: bool = False) -> None:
         self._home = home
-        self._program = program
+        self.program = program
         self._socket = _listen(home)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}"
         self.core = _open_core(home)
-        self.core.referrals.desk.attended = show is not None
-        self._serving = Serving(self.core, self.url, show)
+        self.core.referrals.desk.attended = has_desktop
+        self._serving = Serving(self.core, self.url, has_desktop)
+        self.screens_wanted = self._serving.screens_wanted
         config = uvicorn.Config(
             create_app(self._serving, ensure_access_token(home)),
             http="httptools",
@@ -65,8 +65,8 @@ class Server:
         gc.freeze()  # what is loaded by now stays, so collections need not pause a hook to go through it
         gc.enable()
         self.core.basics.shell_parser.prepare()
-        install_relay(self._home, self._program, take_link=False)
-        write_run_mode(self._home, RunMode.TRAY if self._serving.show else RunMode.SERVE)
+        install_relay(self._home, self.program, take_link=False)
+        write_run_mode(self._home, RunMode.TRAY if self._serving.has_desktop else RunMode.SERVE)
         for thread in self._threads:
             thread.start()
         while not self._uvicorn.started:

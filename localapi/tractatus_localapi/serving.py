@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
@@ -19,7 +19,8 @@ Screen = Literal["window", "pending"]
 class Serving:
     core: Core
     url: str
-    show: Callable[[Screen], None] | None  # None with no desktop; called on the server's thread
+    has_desktop: bool
+    screens_wanted: deque[Screen] = field(default_factory=deque)  # the desktop takes them from here
     # Hooks have threads of their own, so that a slow query never keeps an agent waiting.
     hook_threads: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "hook"))
 

@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.bench import read_commands
 from tests.benchmarks.timing import report, time_one
-from tests.support.installation import PROGRAM
+from tests.support.app import running_desktop
 from tests.support.transcripts import bash, write_past_session
 from tests.support.window import settle
 from tractatus_core.home import Home
 from tractatus_core.replay.replay import Replay
-from tractatus_desktop.application import Desktop
 from tractatus_desktop.window.activity import ActivityView
 from tractatus_desktop.window.home import OverviewView
 from tractatus_desktop.window.insights import InsightsView
@@ -52,13 +51,10 @@ def time_replay(core, project, commands):
 
 def main(project, traffic):
     _app = QApplication([])
-    desktop = Desktop(Home.from_environment(), PROGRAM)
-    desktop.start(in_background=True)
-    desktop.server.core.rules.in_force(project)  # as an agent's first call would
-    time_views(desktop.window)
-    commands = read_commands(traffic)
-    time_replay(desktop.server.core, project, commands)
-    desktop.stop()
+    with running_desktop(Home.from_environment()) as desktop:
+        desktop.server.core.rules.in_force(project)  # as an agent's first call would
+        time_views(desktop.window)
+        time_replay(desktop.server.core, project, read_commands(traffic))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,12 @@
 import pytest
 
-from tests.support.installation import PROGRAM
-from tractatus_desktop.application import Desktop
+from tests.support.app import running_desktop
 
 
 @pytest.fixture
 def desktop(qtbot, home):
-    made = Desktop(home, PROGRAM)
-    made.start(in_background=True)
-    yield made
-    made.popup.hide()
-    made.window.hide()
-    made.stop()
+    with running_desktop(home) as running:
+        yield running
 
 
 @pytest.fixture

@@ -14,14 +14,13 @@ from PySide6.QtGui import QColor, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from tests.support.agent import Agent
+from tests.support.app import running_desktop
 from tests.support.fakes import MemoryKeyring
-from tests.support.installation import PROGRAM
 from tests.support.projects import make_project
 from tractatus_core.deliberation.protocol import Choose, GoTo, StatePosition, Vote
 from tractatus_core.deliberation.requests import Submission
 from tractatus_core.home import Home
 from tractatus_core.sessions.pressure import Level
-from tractatus_desktop.application import Desktop
 from tractatus_desktop.gauge import Reading, gauge_icon
 
 
@@ -125,11 +124,9 @@ def main(folder, scheme="light", screens=screens):
         keyring.set_keyring(MemoryKeyring())
         app = QApplication([])
         app.setPalette(palette(scheme))
-        desktop = Desktop(Home.from_environment(), PROGRAM)
-        desktop.start(in_background=True)
-        for name, picture in screens(desktop, Agent(desktop.server.core, make_project(Path(scratch, "shop")))):
-            picture.save(str(Path(folder, f"{name}-{scheme}.png")))
-        desktop.stop()
+        with running_desktop(Home.from_environment()) as desktop:
+            for name, picture in screens(desktop, Agent(desktop.server.core, make_project(Path(scratch, "shop")))):
+                picture.save(str(Path(folder, f"{name}-{scheme}.png")))
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ def gemini(real_agent, project, user_home):
 @pytest.fixture
 def attended(home, installation):
     """A server in this process, so that a test can answer its questions as the person would."""
-    server = Server(home, installation.program, show=lambda screen: None)
+    server = Server(home, installation.program, has_desktop=True)
     server.start()
     yield server
     server.stop()

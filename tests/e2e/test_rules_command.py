@@ -21,7 +21,7 @@ PRIVATE = "Always use the token ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6 fo
 @pytest.fixture
 def core(home, project, monkeypatch):
     """The real server's core. A person approves every change that the command line asks for."""
-    server = Server(home, PROGRAM, show=None)
+    server = Server(home, PROGRAM)
     server.start()
 
     def approved(kind, **fields):

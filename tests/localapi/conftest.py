@@ -8,7 +8,7 @@ from tractatus_localapi.server import Server
 @pytest.fixture
 def server(home):
     """The real server, in this process, as if a desktop were showing its questions."""
-    running = Server(home, PROGRAM, show=lambda screen: None)
+    running = Server(home, PROGRAM, has_desktop=True)
     running.start()
     yield running
     running.stop()

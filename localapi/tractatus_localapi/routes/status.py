@@ -42,7 +42,7 @@ def status(serving: TheServing) -> Status:
         url=serving.url,
         pid=os.getpid(),
         token_file=str(core.basics.home.access_token),
-        desktop=serving.show is not None,
+        desktop=serving.has_desktop,
         away=core.referrals.desk.away_since is not None,
         waiting=len(core.referrals.desk.waiting()),
         pauses=core.pauses.all(),
@@ -58,6 +58,7 @@ async def settings(core: TheCore) -> Settings:
 @router.post("/v1/desktop/{screen}")
 async def show(screen: Screen, serving: TheServing) -> None:
     """Bring the window, or the oldest open question, to the front."""
-    if serving.show is None:
+    if not serving.has_desktop:
         raise Conflict("Tractatus is running without a desktop.")
-    serving.show(screen)
+    serving.screens_wanted.append(screen)
+    serving.core.basics.changed.send()
