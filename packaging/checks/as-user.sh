@@ -21,10 +21,10 @@ expect() {
 
 # Runs the command that `connect` installed for an event, with more fields for its payload.
 hook() {
-    local command
+    local command payload
     command=$(sed -n "s/.*\"command\": \"\(.* claude-code $1 .*\)\",/\1/p" ~/.claude/settings.json | sed 's/\\"/"/g')
-    printf '{"hook_event_name": "%s", "session_id": "%s", "cwd": "%s"%s}' "$1" "$RANDOM" "$cwd" "${2:-}" |
-        sh -c "${command:?no $1 hook is installed}"
+    payload=$(printf '{"hook_event_name": "%s", "session_id": "%s", "cwd": "%s"%s}' "$1" "$RANDOM" "$cwd" "${2:-}")
+    sh -c "${command:?no $1 hook is installed}" <<<"$payload" # not a pipe, since a hook need not read it
     echo " status $?"
 }
 
