@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.deliberation.library import Conflict
 from tractatus_core.deliberation.option import ALLOW, BACK_UP, FOR_NOW, KEEP, Leaning, Option
 from tractatus_core.text import one_line
-from tractatus_core.verdicts import Choice
+from tractatus_core.verdicts import Choice, Stance
 
 MOST_WAYS = 3
 TASK = "the task"
@@ -85,16 +85,18 @@ def ways_through(conflict: Conflict) -> list[Option]:
 
 
 def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
-    if paths := {path for finding in conflict.findings for path in finding.at_risk}:
+    if any(finding.at_risk for finding in conflict.findings):
+        uncovered = [finding for finding in conflict.findings if not finding.at_risk and finding.stance is not Stance.NOTE]
         yield Option(
             id=BACK_UP,
-            label=f"Back up first ({len(paths)} {'path' if len(paths) == 1 else 'paths'}), then go ahead",
+            label="Back up first: copy the files at risk, then go ahead",
             leaning=Leaning.BOTH,
             honours=(value, TASK),
-            costs="disk space for the copy",
+            gives_up=tuple(f"the rest: it still {finding.evidence}" for finding in uncovered[:1]),
+            costs="some disk space",
             allows=True,
             # A backup answers the loss, but no other objection to the call.
-            overrides=any(each.rule_id in conflict.forbidding and not each.at_risk for each in conflict.findings),
+            overrides=any(finding.rule_id in conflict.forbidding for finding in uncovered),
         )
 
 

@@ -16,7 +16,7 @@ from tractatus_core.deliberation.question import Question, Resolution
 from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.errors import NotFound
 from tractatus_core.events import ToolEvent
-from tractatus_core.verdicts import Finding
+from tractatus_core.verdicts import Finding, Stance
 
 ONCE_LASTS = timedelta(minutes=10)
 SESSION_LASTS = timedelta(days=7)  # a session can be resumed, and may never report its end
@@ -133,9 +133,13 @@ class Precedents:
             reach, expires_at = Reach.PROJECT, self._exception_end()
         elif reach is Reach.ONCE and not option.accepts:
             return
-        covered = list(zip(question.findings, question.matters, strict=False))
-        # A way round was made for the first finding. A yes covers them all.
-        for finding, matter in covered if option.allows else covered[:1]:
+        pairs = zip(question.findings, question.matters, strict=True)
+        covered = [(finding, matter) for finding, matter in pairs if finding.stance is not Stance.NOTE]
+        if option.id == BACK_UP:
+            covered = [(finding, matter) for finding, matter in covered if finding.at_risk]
+        elif not option.allows:  # a way round was made for the first finding, while a yes covers them all
+            covered = covered[:1]
+        for finding, matter in covered:
             self._save(
                 Precedent(
                     question_id=question.id,

@@ -53,7 +53,8 @@ class Summary(QuestionPage):
             self.approve.setText(menu_text(allow.label))
         if self.reach:
             reach, evidence = Reach(self.reach.value), self.question.findings[0].evidence
-            self._remembered.setText(f"Your answer will stand {_HOW_LONG[reach]} for a call that {evidence}.")
+            limit = "" if self.question.can_remember(allow) else " Going ahead with no backup is allowed only once."
+            self._remembered.setText(f"Your answer will stand {_HOW_LONG[reach]} for a call that {evidence}.{limit}")
             self._remembered.setVisible(reach is not Reach.ONCE)
             self.resized.emit()
 
