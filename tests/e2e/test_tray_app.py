@@ -50,3 +50,32 @@ def test_a_dead_display_leaves_a_server_without_a_tray(installation):
     installation.env["DISPLAY"] = ":987"
     installation.start()
     assert installation.client.status()["desktop"] is False
+
+
+def test_four_rounds_and_an_override_by_keyboard_alone(screen, installation, project):
+    installation.start("--in-background")
+    installation.cli("connect", "claude-code")
+    call = tool_call(project, "Write", file_path=str(project / "db.js"), content="mongodb://localhost:27017\n")
+    installation.hook(call)
+    with ThreadPoolExecutor() as pool:
+        hook = pool.submit(installation.hook, call)
+        wait_for(lambda: screen.window(POPUP_TITLE))
+        installation.cli("pending")
+        wait_for(lambda: screen.xdotool("getwindowfocus") == screen.window(POPUP_TITLE))
+
+        def press(key, then):
+            screen.xdotool("key", key)
+            wait_for(lambda: deliberation()["round"] == then)
+
+        def deliberation():
+            return installation.client.get("/v1/pending")[0]["deliberation"]
+
+        press("ctrl+t", "positions")
+        press("ctrl+Return", "values")
+        press("ctrl+Return", "options")
+        press(f"ctrl+{[option['id'] for option in deliberation()['options']].index('allow') + 1}", "outcome")
+        screen.xdotool("sleep", 1, "key", "Tab", "type", "The old server is back")
+        wait_for(lambda: screen.xdotool("key", "ctrl+Return", "sleep", 0.5) or hook.done())
+
+        assert decision_in(json.loads(hook.result().stdout))[0] == "allow"
+    assert installation.client.get("/v1/outcomes")[0]["reason"] == "The old server is back"
