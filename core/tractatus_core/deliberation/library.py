@@ -108,12 +108,12 @@ def facts_of(context: Context, finding: Finding) -> Facts:
     file = next((path for path in paths if path in finding.evidence), paths[0] if len(paths) == 1 else "")
     runs = [run for run in effects.runs if run.program in finding.evidence] or effects.runs[-1:]
     run = max(runs, key=lambda run: sum(word in finding.evidence for word in run.args), default=None)
-    quoted = re2.search("`([^`]+)`", finding.evidence)
+    quoted = re2.findall("`([^`]+)`", finding.evidence)
     facts = {
         "file": file,
         "name": os.path.basename(file),
         "stem": os.path.basename(file).partition(".")[0],
         "command": str(run or ""),
-        "named": quoted.group(1) if quoted else "",
+        "named": quoted[-1] if quoted else "",
     }
     return {name: one_line(value, _LONGEST_FACT) for name, value in facts.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.deliberation.library import Conflict
 from tractatus_core.deliberation.option import ALLOW, BACK_UP, FOR_NOW, KEEP, Leaning, Option
 from tractatus_core.text import one_line
-from tractatus_core.verdicts import Choice, Stance
+from tractatus_core.verdicts import Choice
 
 MOST_WAYS = 3
 TASK = "the task"
@@ -77,7 +77,7 @@ def ways_through(conflict: Conflict) -> list[Option]:
     instead = conflict.lead.instead
     names_a_substitute = conflict.lead.service == "validator" and instead.startswith(("Use ", "Name it "))
     if instead and (names_a_substitute or len(ways) < MOST_WAYS - 1):
-        label = one_line(instead, 140).rstrip(".")
+        label = one_line(instead, 140).rstrip(".") + " instead" * names_a_substitute
         honours, costs = (value, TASK), "a second attempt"
         own = Option(id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, costs=costs)
         ways.insert(0, own)
@@ -86,7 +86,7 @@ def ways_through(conflict: Conflict) -> list[Option]:
 
 def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
     if any(finding.at_risk for finding in conflict.findings):
-        uncovered = [finding for finding in conflict.findings if not finding.at_risk and finding.stance is not Stance.NOTE]
+        uncovered = [finding for finding in conflict.findings if not finding.at_risk]
         yield Option(
             id=BACK_UP,
             label="Back up first: copy the files at risk, then go ahead",

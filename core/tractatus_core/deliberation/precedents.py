@@ -16,7 +16,7 @@ from tractatus_core.deliberation.question import Question, Resolution
 from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.errors import NotFound
 from tractatus_core.events import ToolEvent
-from tractatus_core.verdicts import Finding, Stance
+from tractatus_core.verdicts import Finding
 
 ONCE_LASTS = timedelta(minutes=10)
 SESSION_LASTS = timedelta(days=7)  # a session can be resumed, and may never report its end
@@ -133,8 +133,7 @@ class Precedents:
             reach, expires_at = Reach.PROJECT, self._exception_end()
         elif reach is Reach.ONCE and not option.accepts:
             return
-        pairs = zip(question.findings, question.matters, strict=True)
-        covered = [(finding, matter) for finding, matter in pairs if finding.stance is not Stance.NOTE]
+        covered = list(zip(question.findings, question.matters, strict=True))
         if option.id == BACK_UP:
             covered = [(finding, matter) for finding, matter in covered if finding.at_risk]
         elif not option.allows:  # a way round was made for the first finding, while a yes covers them all
