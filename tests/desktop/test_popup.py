@@ -55,3 +55,17 @@ def test_agent_text_stays_plain_and_hides_nothing(qtbot, agent, popup):
     QApplication.processEvents()
     assert popup.findChild(QPlainTextEdit).toPlainText() == "git push # ⟨U+202E⟩<b>safe</b>"
     assert {label.textFormat() for label in popup.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_a_command_that_wraps_is_shown_whole_and_a_long_diff_opens_at_the_breach(qtbot, agent, core, popup):
+    referral = agent.bash("git push origin " + "a-long-name " * 15)
+    qtbot.waitUntil(popup.isVisible)
+    view = popup.findChild(QPlainTextEdit)
+    qtbot.waitUntil(lambda: view.document().size().height() > 2 and not view.verticalScrollBar().isVisible())
+    core.referrals.desk.withdraw(referral.question.id)
+
+    for _ in range(2):
+        agent.write("db.js", "// filler\n" * 80 + "mongodb://localhost:27017\n" + "// filler\n" * 80)
+    qtbot.waitUntil(lambda: popup.question is not None and popup.question.tool == "Write")
+    view = popup.page.findChild(QPlainTextEdit)
+    qtbot.waitUntil(lambda: 74 < view.firstVisibleBlock().blockNumber() <= 82)

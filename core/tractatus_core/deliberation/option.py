@@ -54,7 +54,7 @@ class Option(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def trade_off(self) -> str:
-        parts = (("Honours", self.honours), ("Gives up", self.gives_up), ("Costs", self.costs and (self.costs,)))
+        parts = (("Honours", self.honours), ("Gives up", self.gives_up), ("Cost:", self.costs and (self.costs,)))
         return " ".join(f"{verb} {' and '.join(values)}." for verb, values in parts if values)
 
     def __str__(self) -> str:

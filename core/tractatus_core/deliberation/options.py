@@ -71,14 +71,14 @@ def ways_through(conflict: Conflict) -> list[Option]:
         if len(found) >= MOST_WAYS - 1:  # a looser pattern would only pad the list
             break
         for name, way in pattern.ways.items():
-            if option := way.option(name, conflict.facts, (value, TASK if way.leaning is Leaning.BOTH else _PARTLY)):
+            if option := way.option(name, conflict.facts, (TASK if way.leaning is Leaning.BOTH else _PARTLY, value)):
                 found.setdefault(name, option)
     ways = list(found.values())
     instead = conflict.lead.instead
     names_a_substitute = conflict.lead.service == "validator" and instead.startswith(("Use ", "Name it "))
     if instead and (names_a_substitute or len(ways) < MOST_WAYS - 1):
         label = one_line(instead, 140).rstrip(".") + " instead" * names_a_substitute
-        honours, costs = (value, TASK), "a second attempt"
+        honours, costs = (TASK, value), "a second attempt"
         own = Option(id="instead", label=label, instruction=instead, leaning=Leaning.BOTH, honours=honours, costs=costs)
         ways.insert(0, own)
     return ways[:MOST_WAYS]
@@ -91,7 +91,7 @@ def _backup(conflict: Conflict, value: str) -> Iterator[Option]:
             id=BACK_UP,
             label="Back up first: copy the files at risk, then go ahead",
             leaning=Leaning.BOTH,
-            honours=(value, TASK),
+            honours=(TASK, value),
             gives_up=tuple(f"the rest: it still {finding.evidence}" for finding in uncovered[:1]),
             costs="some disk space",
             allows=True,

@@ -19,7 +19,6 @@ class Outcome(RoundPage):
     def __init__(self, question: Question, drafts: Drafts) -> None:
         self.option = option = question.deliberation.option(question.deliberation.chosen)
         super().__init__(question, drafts, one_line(option.label, 200), None)
-        self.add(note(question.headline))
         if option.instruction and option.instruction != option.label:
             self.add(panel(note("The agent will be told"), PlainLabel(option.instruction)))
         if self.deliberation.voters:

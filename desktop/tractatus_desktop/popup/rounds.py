@@ -29,7 +29,7 @@ from tractatus_desktop.widgets import PlainLabel, button
 class RoundPage(QuestionPage):
     def __init__(self, question: Question, drafts: Drafts, title: str, onward: Round | None) -> None:
         super().__init__(question, drafts)
-        self.add(heading(title))
+        self.add(heading(title), note(question.headline))
         self.link = Link("This framing is biased", lambda: self.moved.emit(FlagBias()))
         if onward:
             self.approve.setText(f"Next: {onward}")
@@ -98,9 +98,8 @@ class Values(RoundPage):
 
 class Options(RoundPage):
     def __init__(self, question: Question, drafts: Drafts) -> None:
-        super().__init__(question, drafts, "Which way fits what you value?", None)
+        super().__init__(question, drafts, "Which of these, in no order, fits what you value?", None)
         self.approve.hide()
-        self.add(note("In no order. Tractatus recommends none of them."))
         self.add(*(note(observation) for observation in self.deliberation.observations))
         self.cards = [
             OptionCard(each, partial(self.moved.emit, Choose(option=each.id)), number=n, votes=self._votes_for(each))

@@ -1,7 +1,10 @@
 """The whole question on one screen: the fast path, and the opening of four rounds."""
 
+import re
 from functools import partial
 
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from tractatus_core.deliberation.framing import source_of
@@ -10,6 +13,7 @@ from tractatus_core.deliberation.protocol import Choose, Round
 from tractatus_core.deliberation.question import Question, Subject
 from tractatus_core.sessions.pressure import Level
 from tractatus_core.text import one_line
+from tractatus_core.verdicts import Finding
 from tractatus_desktop.gauge import COLOURS
 from tractatus_desktop.popup.page import QuestionPage
 from tractatus_desktop.popup.parts import Drafts, Link, OptionCard, note, panel
@@ -28,7 +32,7 @@ class Summary(QuestionPage):
         if question.subject is Subject.CHANGE:
             self.add(heading("A program asks to change Tractatus"))
             self.add(PlainLabel("Approve it only if you just asked for this yourself.", muted=True))
-            self.add(_code(question.detail))
+            self.add(self._code())
         else:
             self._describe()
             self._offer()
@@ -63,7 +67,7 @@ class Summary(QuestionPage):
         title = question.title if question.subject is not Subject.CALL else question.headline
         self.add(heading(title))
         if question.detail:
-            self.add(_code(question.detail) if question.subject is Subject.CALL else panel(PlainLabel(question.detail)))
+            self.add(self._code() if question.subject is Subject.CALL else panel(PlainLabel(question.detail)))
         findings = list({finding.rule_id: finding for finding in question.findings}.values())
         for finding in findings[:_MOST_RULES_SHOWN]:
             quote = PlainLabel(f"“{one_line(finding.statement, 300)}”")
@@ -83,6 +87,20 @@ class Summary(QuestionPage):
             self.add_reach()
             self.add(self._remembered)
 
+    def _code(self) -> QWidget:
+        detail = self.question.detail
+        view = CodeView(detail, is_diff="\n@@ " in detail)
+        # How the text wraps, and so how tall it is, is known only once it has been laid out.
+        view.document().documentLayout().documentSizeChanged.connect(self.resized, Qt.ConnectionType.QueuedConnection)
+        if self.question.findings and (line := _line_at_issue(detail, self.question.findings[0])) >= view.MOST_LINES:
+            view.setTextCursor(QTextCursor(view.document().findBlockByNumber(line)))
+            view.setCenterOnScroll(True)
+            QTimer.singleShot(0, view, view.centerCursor)
+        card = panel(view)
+        if layout := card.layout():
+            layout.setContentsMargins(6, 3, 3, 3)
+        return card
+
     def _take(self, option: Option) -> None:
         if option.overrides or self.deliberation.voters:
             self.moved.emit(Choose(option=option.id))
@@ -94,8 +112,8 @@ def heading(text: str) -> PlainLabel:
     return PlainLabel(text, scale=1.2 if len(text) <= _LONGEST_HEADING else 1, bold=True)
 
 
-def _code(text: str) -> QWidget:
-    card = panel(CodeView(text, is_diff="\n@@ " in text))
-    if layout := card.layout():
-        layout.setContentsMargins(6, 3, 3, 3)
-    return card
+def _line_at_issue(detail: str, finding: Finding) -> int:
+    """The first line that has the code or the number that the finding names."""
+    named = re.search(r"`([^`]+)`|\b(\d[\d.]+)\b", finding.evidence)
+    at = detail.find(named[1] or named[2]) if named else -1
+    return detail.count("\n", 0, max(at, 0))
