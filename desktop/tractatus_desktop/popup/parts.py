@@ -52,6 +52,16 @@ def row(*widgets: QWidget | None) -> QWidget:
     return holder
 
 
+def make_legible(box: QAbstractButton) -> None:
+    """For a radio button or check box: in a dark theme, the style's empty one is black on near black."""
+    box.setFont(note("").font())
+    text, window = box.palette().text().color(), box.palette().window().color()
+    if window.lightness() < text.lightness():
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Base, blend(text, window, 0.22))
+        box.setPalette(palette)
+
+
 def field(drafts: Drafts, key: str, hint: str, longest: int = LONGEST_WORDS) -> QLineEdit:
     made = QLineEdit(drafts.get(key, ""), placeholderText=hint, maxLength=longest)
     made.setAccessibleName(hint)
@@ -170,7 +180,7 @@ class Picker(QWidget):
             drafts.pop(key, None)
         for value, text in choices.items():
             self.buttons[value] = radio = QRadioButton(text)
-            radio.setFont(label.font())
+            make_legible(radio)
             radio.setChecked(value == self.value)
             radio.toggled.connect(partial(self._pick, value))
             group.addButton(radio)

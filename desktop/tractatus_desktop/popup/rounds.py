@@ -21,7 +21,7 @@ from tractatus_core.deliberation.protocol import (
 from tractatus_core.deliberation.question import Question, Subject
 from tractatus_core.text import one_line, visible
 from tractatus_desktop.popup.page import QuestionPage
-from tractatus_desktop.popup.parts import SMALL, Drafts, Link, OptionCard, field, note, panel, row
+from tractatus_desktop.popup.parts import SMALL, Drafts, Link, OptionCard, field, make_legible, note, panel, row
 from tractatus_desktop.popup.summary import heading
 from tractatus_desktop.widgets import PlainLabel, button
 
@@ -59,7 +59,7 @@ class Positions(RoundPage):
         self.speaker.setMaximumWidth(self.fontMetrics().height() * 8)
         self.words = field(drafts, "position", "Add a position")
         self.votes = QCheckBox("This is another person, who will vote")
-        self.votes.setFont(note("").font())
+        make_legible(self.votes)
         self.votes.setChecked(bool(self.deliberation.voters))
         self.add(*map(self._card, self.deliberation.positions))
         save = self.submit_button("Save", self._move, speaker=self.speaker, position=self.words)

@@ -1,10 +1,7 @@
 """The whole question on one screen: the fast path, and the opening of four rounds."""
 
-import re
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from tractatus_core.deliberation.framing import source_of
@@ -13,20 +10,22 @@ from tractatus_core.deliberation.protocol import Choose, Round
 from tractatus_core.deliberation.question import Question, Subject
 from tractatus_core.sessions.pressure import Level
 from tractatus_core.text import one_line
-from tractatus_core.verdicts import Finding
 from tractatus_desktop.gauge import COLOURS
+from tractatus_desktop.popup.call_view import CallView
 from tractatus_desktop.popup.page import QuestionPage
 from tractatus_desktop.popup.parts import Drafts, Link, OptionCard, note, panel
-from tractatus_desktop.widgets import CodeView, PlainLabel, menu_text
+from tractatus_desktop.widgets import PlainLabel, menu_text
 
 _MOST_RULES_SHOWN = 3
 _LONGEST_HEADING = 120
+_CODE_MARGINS = (6, 3, 3, 3)
 _HOW_LONG = {Reach.ONCE: "once", Reach.SESSION: "in this session", Reach.PROJECT: "in this project"}
 
 
 class Summary(QuestionPage):
     def __init__(self, question: Question, drafts: Drafts) -> None:
         super().__init__(question, drafts)
+        self._call: CallView | None = None
         self._remembered = note("")
         self._remembered.hide()
         if question.subject is Subject.CHANGE:
@@ -46,6 +45,11 @@ class Summary(QuestionPage):
         if question.subject not in (Subject.CHANGE, Subject.NOTICE):
             self.link = Link("Think it through", partial(self.go_to, Round.POSITIONS))
             self.link.setToolTip("Ctrl+T")
+
+    def fit(self, width: int, most_height: int) -> None:
+        if self._call:
+            self._call.fit(width - _CODE_MARGINS[0] - _CODE_MARGINS[2])
+        super().fit(width, most_height)
 
     def describe_reach(self) -> None:
         allow = self.deliberation.option(ALLOW)
@@ -88,17 +92,11 @@ class Summary(QuestionPage):
             self.add(self._remembered)
 
     def _code(self) -> QWidget:
-        detail = self.question.detail
-        view = CodeView(detail, is_diff="\n@@ " in detail)
-        # How the text wraps, and so how tall it is, is known only once it has been laid out.
-        view.document().documentLayout().documentSizeChanged.connect(self.resized, Qt.ConnectionType.QueuedConnection)
-        if self.question.findings and (line := _line_at_issue(detail, self.question.findings[0])) >= view.MOST_LINES:
-            view.setTextCursor(QTextCursor(view.document().findBlockByNumber(line)))
-            view.setCenterOnScroll(True)
-            QTimer.singleShot(0, view, view.centerCursor)
-        card = panel(view)
+        findings = self.question.findings
+        self._call = CallView(self.question.detail, findings[0].evidence if findings else "")
+        card = panel(self._call)
         if layout := card.layout():
-            layout.setContentsMargins(6, 3, 3, 3)
+            layout.setContentsMargins(*_CODE_MARGINS)
         return card
 
     def _take(self, option: Option) -> None:
@@ -110,10 +108,3 @@ class Summary(QuestionPage):
 
 def heading(text: str) -> PlainLabel:
     return PlainLabel(text, scale=1.2 if len(text) <= _LONGEST_HEADING else 1, bold=True)
-
-
-def _line_at_issue(detail: str, finding: Finding) -> int:
-    """The first line that has the code or the number that the finding names."""
-    named = re.search(r"`([^`]+)`|\b(\d[\d.]+)\b", finding.evidence)
-    at = detail.find(named[1] or named[2]) if named else -1
-    return detail.count("\n", 0, max(at, 0))
