@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tests.support.deliberation import INLINE, SCRIPT_RULE, WITH_NONCE, insist
+from tests.support.deliberation import INLINE, WITH_NONCE, forbid_inline_scripts, insist
 from tests.support.projects import git, write_files
 from tractatus_core.deliberation.changes import RestoreBackup
 from tractatus_core.deliberation.question import Question
@@ -59,8 +59,8 @@ def person(qtbot, desktop):
 
 
 def test_the_inline_script_story_from_first_conflict_to_precedent(agent, core, project, person):
-    write_files(project, {"CLAUDE.md": SCRIPT_RULE})
-    agent.prompt("Add an inline script to handle the form submission. It is faster than a separate file.")
+    forbid_inline_scripts(core, project)
+    agent.prompt("Add an inline <script> to handle the form submission. It is faster than a separate file.")
     referral = agent.write("form.html", INLINE)
     person.turn_to(referral.question)
     assert person.popup.steps[0].isChecked()

@@ -2,10 +2,17 @@
 
 from tractatus_core.deliberation.changes import Answer
 from tractatus_core.deliberation.referrals import Referral
+from tractatus_core.rules.changes import AddRule, EditRule
 
-SCRIPT_RULE = "Always enforce CSP compliance: never use inline scripts.\n"
 INLINE = "<form></form>\n<script>submit()</script>\n"
 WITH_NONCE = '<form></form>\n<script nonce="{{ nonce }}">submit()</script>\n'
+
+
+def forbid_inline_scripts(core, project):
+    text = "Enforce CSP compliance: no inline scripts, no unsafe-eval."
+    rule_id = core.admin.apply_clicked(AddRule(text=text, project=str(project))).after["id"]
+    check = {"kind": "content", "code": "<script", "paths": ["*.html"]}
+    core.admin.apply_clicked(EditRule(rule_id=rule_id, persistence="HIGH", checks=[check]))
 
 
 def decide(core, question, option, **fields):

@@ -3,8 +3,16 @@ from dataclasses import replace
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.deliberation import INLINE, SCRIPT_RULE, WITH_NONCE, decide, insist, let_time_pass, verdict_after
-from tests.support.projects import make_project, write_files
+from tests.support.deliberation import (
+    INLINE,
+    WITH_NONCE,
+    decide,
+    forbid_inline_scripts,
+    insist,
+    let_time_pass,
+    verdict_after,
+)
+from tests.support.projects import make_project
 from tractatus_core.deliberation.changes import RevokePrecedent
 from tractatus_core.deliberation.referrals import Referral
 from tractatus_core.errors import BadInput
@@ -63,7 +71,7 @@ def test_a_remembered_instruction_is_given_once_before_a_person_is_asked_again(a
 
 
 def test_a_way_that_the_check_would_stop_passes_once_and_only_if_it_is_followed(agent, core, project):
-    write_files(project, {"CLAUDE.md": SCRIPT_RULE})
+    forbid_inline_scripts(core, project)
     agent.write("form.html", INLINE)
     verdict_after(core, agent.write("form.html", INLINE), "nonce")
     assert agent.write("form.html", WITH_NONCE + INLINE).outcome is Outcome.REFUSE
