@@ -22,7 +22,7 @@ class Person:
 
     def turn_to(self, question):
         self.popup.open(question.id)
-        self.qtbot.waitUntil(self.popup.isActiveWindow)
+        QApplication.processEvents()
 
     def sees(self):
         return "\n".join(label.text() for label in self.popup.findChildren(QLabel) if label.isVisible())

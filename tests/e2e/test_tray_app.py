@@ -58,8 +58,16 @@ def test_four_rounds_and_an_override_by_keyboard_alone(screen, installation, pro
     call = tool_call(project, "Write", file_path=str(project / "db.js"), content="mongodb://localhost:27017\n")
     installation.hook(call)
     with ThreadPoolExecutor() as pool:
+        # An earlier question, so that the pop-up has had the keyboard and given it up before.
+        earlier = pool.submit(installation.hook, tool_call(project, "Bash", command="git push"))
+        wait_for(lambda: screen.window(POPUP_TITLE))
+        installation.cli("pending")
+        wait_for(lambda: screen.xdotool("key", "Escape", "sleep", 0.5) or earlier.done())
+        wait_for(lambda: not screen.window(POPUP_TITLE))
+
         hook = pool.submit(installation.hook, call)
         wait_for(lambda: screen.window(POPUP_TITLE))
+        assert screen.xdotool("getwindowfocus") != screen.window(POPUP_TITLE)
         installation.cli("pending")
         wait_for(lambda: screen.xdotool("getwindowfocus") == screen.window(POPUP_TITLE))
 
