@@ -25,7 +25,7 @@ def test_a_refused_reset_is_backed_up_allowed_and_restored(installation, project
     assert '"deny"' in codex_resets()
     (question,) = json.loads(person("pending", "--json").stdout)
     assert "Back up first" in person("pending").stdout
-    assert "needs a reason" in person("answer", question["id"], "allow").stderr
+    assert "The options are" in person("answer", question["id"], "yes").stderr
     assert "cannot decide" in person("answer", question["id"], "--own", "you decide").stderr
     backup_id = person("answer", question["id"], "back-up").stdout.partition("tractatus restore ")[2][:8]
 

@@ -32,8 +32,8 @@ def frame(conflict: Conflict, prompt: str, rules: Sequence[Rule]) -> Deliberatio
             tensions.append(("what you ask for now", "what you laid down before"))
     if any(finding.at_risk for finding in conflict.findings):
         shared.append("Nobody wants to lose work that is still needed.")
-    elif not lead.requested:
-        shared.append(f"Nothing in the task itself asks to give up {value}.")
+    else:
+        shared.append(f"Everyone would rather have both: the task done, and {value}.")
     tensions += [("doing it this way", other) for other in lead.values[1:3] if not lead.persistence]
     return Deliberation(positions=_distinct(positions), shared=tuple(shared), tensions=tuple(tensions))
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tractatus_core.deliberation.answers import LOWER, can_change_rule, remainder_of
-from tractatus_core.deliberation.option import FOR_NOW, Reach
+from tractatus_core.deliberation.option import FOR_NOW, Option, Reach
 from tractatus_core.deliberation.precedents import in_words
 from tractatus_core.deliberation.protocol import LONGEST_NAME, Round, SignOff
 from tractatus_core.deliberation.question import Question
@@ -36,6 +36,10 @@ class Outcome(RoundPage):
         self.deciding.append(self.approve)
         if not self.deliberation.four_rounds:
             self.link = Link("Back", partial(self.go_to, Round.SUMMARY))
+
+    def reach_for(self, option: Option) -> Reach:
+        """The reach picked here is for the chosen option, not for keeping the rule after all."""
+        return super().reach_for(option) if option == self.option else Reach.ONCE
 
     def describe_reach(self) -> None:
         reach = Reach.PROJECT if self.option.id == FOR_NOW else self.reach_for(self.option)

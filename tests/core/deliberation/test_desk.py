@@ -106,3 +106,16 @@ def test_a_groups_outcome_is_exported_with_its_dissent(agent, core, project, des
     markdown = export.as_markdown(desk.look_up(question.id))
     assert "## Assent\n\n- **Web**, for “Allow”: It is ready\n\n## Dissent\n\n- **Ops**, for “Hold off" in markdown
     assert "!\\[x\\](http://a)" in markdown
+
+
+def test_a_finding_outside_a_call_holds_nothing_is_put_once_and_its_choice_is_applied(agent, core, desk, clock):
+    verdict = agent.prompt("From now on, always use MongoDB on port 27018.")
+    assert (verdict.outcome, "tractatus pending" in verdict.to_person) == (Outcome.PASS, True)
+    let_time_pass(core, clock, 600)
+    agent.prompt("Go on")
+    (question,) = desk.open_questions()
+    assert (question.state, desk.away_since) == ("missed", None)
+
+    decide(core, question, next(each.id for each in question.deliberation.options if each.label.startswith("Replace")))
+    verdict = agent.write("db.js", "mongodb://localhost:27018")
+    assert (verdict.outcome, "chose to follow" in verdict.to_agent) == (Outcome.PASS, True)
