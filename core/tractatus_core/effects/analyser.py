@@ -12,7 +12,7 @@ from tractatus_core.effects.powershell import powershell_as_bash
 from tractatus_core.effects.scope import Scope, Setting
 from tractatus_core.effects.shell import ShellWalker
 from tractatus_core.effects.shfmt import ShellParser, ShellSyntaxError
-from tractatus_core.effects.streams import Stream, files_in
+from tractatus_core.effects.streams import Stream, files_in, variables_in
 from tractatus_core.effects.workspace import Disk, Workspace, resolve
 from tractatus_core.errors import TooLarge
 from tractatus_core.events import Action, EditFile, EditNotebook, Fetch, McpCall, Patch, ReadFile, Shell, WriteFile
@@ -84,6 +84,7 @@ class _Call:
             hosts=_distinct([*self._hosts, *(host for run in runs for host in run.hosts)]),
             sent=_distinct(file for run in runs if run.hosts for file in run.inputs),
             removals=tuple(self._workspace.journal.removals),
+            exposed=variables_in(walker.shown),
             copies=tuple(self._workspace.journal.copies),
             queries=tuple(walker.queries),
         )

@@ -45,6 +45,8 @@ class Caller(ABC):
     def expander(self, scope: Scope, setting: Setting) -> Expander: ...
 
     def count_step(self, setting: Setting) -> None:
+        setting.workspace.journal.script = setting.script
+        setting.workspace.journal.count()
         if setting.scripts:
             self._script_steps += 1
         else:
@@ -67,12 +69,9 @@ class Caller(ABC):
             return Result(OPAQUE)
         if not setting.thorough and _USES_LISTINGS.search(text, 0, _SEARCHED):
             setting = setting._replace(thorough=True)
-        try:
+        with setting.within_limits():
             return self.sequence(self._statements(text, lenient or bool(setting.scripts)), scope, setting)
-        except (TooLarge, RecursionError):
-            if not setting.scripts:  # the agent can rewrite its command, but not the project's scripts
-                raise
-            return Result(OPAQUE)
+        return Result(OPAQUE)
 
     def _statements(self, text: str, lenient: bool) -> Sequence[Node]:
         for _ in range(3):

@@ -188,7 +188,8 @@ def _act(process: Process, action: _Action, matches: list[_Entry]) -> Stream:
     template, items = process.arguments(action.template), [Stream(entry.path) for entry in matches]
     if action.template[-1] == "{}" and action.template.count("{}") == 1 and "-c" not in action.template:
         return process.spawn([*template[:-1], *items])
-    return joined(process.spawn(filled(template, "{}", item)) for item in repeats(items or [Stream("/dev/null")]))
+    turns = repeats(items or [Stream("/dev/null")], process.workspace.journal)  # matching is only an estimate
+    return joined(process.spawn(filled(template, "{}", item)) for item in turns)
 
 
 def fd(process: Process) -> Stream:

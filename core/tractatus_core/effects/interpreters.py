@@ -8,13 +8,14 @@ from tractatus_core.effects.builtins import set_options
 from tractatus_core.effects.model import UNKNOWN, Run
 from tractatus_core.effects.other_code import follow_code
 from tractatus_core.effects.powershell import cmd_as_bash, powershell_as_bash
-from tractatus_core.effects.process import Process
+from tractatus_core.effects.process import LONGEST_SCRIPT, Process
 from tractatus_core.effects.programs import knowledge, read_invocation
 from tractatus_core.effects.python_code import follow_python
 from tractatus_core.effects.scope import Setting
 from tractatus_core.effects.sed import apply_sed
 from tractatus_core.effects.streams import Stream, files_in
 from tractatus_core.effects.text_programs import edit_in_place
+from tractatus_core.errors import TooLarge
 
 _LANGUAGES: dict[str, str] = knowledge("languages")
 _INSTALLED = re.compile(r"^/(usr|bin|sbin|opt/homebrew|nix|snap)/|/(node_modules|\.?venv)/|/(gradlew|mvnw)$")
@@ -81,9 +82,13 @@ def _follow(process: Process, language: str, code: str, setting: Setting, argv: 
     process.workspace.journal.script = setting.script
     if language == "powershell":
         return process.shell(powershell_as_bash(code), setting=setting)
-    if language == "python":
-        return follow_python(process, code, setting, argv)
-    return follow_code(process, language, code, setting)
+    if len(code) > LONGEST_SCRIPT:
+        raise TooLarge(f"The code is longer than the limit of {LONGEST_SCRIPT:,} characters.", "Put it in a file.")
+    with setting.within_limits():
+        if language == "python":
+            return follow_python(process, code, setting, argv)
+        return follow_code(process, language, code, setting)
+    return Stream(UNKNOWN)
 
 
 def _windows_shell(process: Process) -> Stream:

@@ -109,6 +109,7 @@ class Effects:
     syntax_error: str = ""
     sent: tuple[str, ...] = ()  # local files whose content goes to one of the hosts
     removals: tuple[Removal, ...] = ()  # in order
+    exposed: tuple[str, ...] = ()  # the environment's variables whose values the agent would see
     copies: tuple[Copy, ...] = ()
     queries: tuple[str, ...] = ()  # SQL and the like, given to an MCP tool or to a driver in a one-liner
 

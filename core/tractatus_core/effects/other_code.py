@@ -8,7 +8,7 @@ from tractatus_core.effects.file_programs import copy, move
 from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.effects.network import host_of
 from tractatus_core.effects.patches import edited
-from tractatus_core.effects.process import LONGEST_SCRIPT, MOST_REPEATS, Process
+from tractatus_core.effects.process import MOST_REPEATS, Process
 from tractatus_core.effects.programs import knowledge
 from tractatus_core.effects.scope import Setting
 from tractatus_core.effects.streams import Stream, joined
@@ -30,7 +30,7 @@ _LONGEST_VALUE = 100_000
 
 
 def follow_code(process: Process, language: str, code: str, setting: Setting) -> Stream:
-    tokens = [token for token in _TOKENS.get(language, _TOKENS[""]).findall(code[:LONGEST_SCRIPT]) if token]
+    tokens = [token for token in _TOKENS.get(language, _TOKENS[""]).findall(code) if token]
     return _Reader(process, language, setting).read(tokens)
 
 
@@ -46,7 +46,7 @@ class _Reader:
 
     def read(self, tokens: list[str]) -> Stream:
         for position, token in enumerate(tokens):
-            if token == "[" or token in self._lists:
+            if (token == "[" and tokens[position - 1] != "[") or token in self._lists:
                 self._bind_list(tokens, position)
             elif tokens[position + 1 : position + 2] == ["="]:
                 self._names[token] = self._value(next(iter(_arguments(tokens, position + 2, bare=True)), []))
@@ -114,6 +114,7 @@ class _Reader:
 
     def _value(self, tokens: list[str]) -> Stream:
         """Strings, names, joins and sums of them. Anything else is UNKNOWN, but keeps its origin."""
+        self._process.workspace.journal.count()
         pieces, position, is_understood = [], 0, bool(tokens)
         while position < len(tokens):
             token, deed = tokens[position], self._deed(tokens, position)

@@ -1,7 +1,7 @@
 """A program that would run, as the code that works out its effects sees it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -9,9 +9,10 @@ from tractatus_core.effects.model import UNKNOWN, Run, is_known
 from tractatus_core.effects.programs import Invocation
 from tractatus_core.effects.scope import POSITIONAL, Result, Scope, Setting
 from tractatus_core.effects.streams import NOWHERE, OPAQUE, Origin, Stream, files_in, joined, runs_in, variables_in
-from tractatus_core.effects.workspace import Workspace, resolve, sketch
+from tractatus_core.effects.workspace import Journal, Workspace, resolve, sketch
 
-MOST_REPEATS = 200
+MOST_REPEATS = 200  # of one loop
+MOST_TURNS = 500  # of all the loops in a call
 LONGEST_SCRIPT = 200_000
 AMBIENT = ("HOME", "TMPDIR")  # known variables that every program inherits
 
@@ -145,9 +146,11 @@ class Process:
         )
 
 
-def repeats(items: list[Stream]) -> list[Stream]:
+def repeats(items: Sequence[Stream], journal: Journal) -> Iterator[Stream]:
     """The turns of a loop. Past a limit, one turn stands for all the rest."""
-    if len(items) <= MOST_REPEATS:
-        return items
-    rest = items[MOST_REPEATS:]
-    return [*items[:MOST_REPEATS], rest[0].saying(sketch([item.text for item in rest]))]
+    for position, item in enumerate(items):
+        journal.turns += 1
+        if position + 1 < len(items) and (position >= MOST_REPEATS or journal.turns > MOST_TURNS):
+            yield item.saying(sketch([other.text for other in items[position:]]))
+            return
+        yield item

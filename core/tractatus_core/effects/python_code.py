@@ -2,18 +2,20 @@
 
 import ast
 import os
+import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from tractatus_core.effects.model import UNKNOWN
-from tractatus_core.effects.process import LONGEST_SCRIPT, MOST_REPEATS, Process
+from tractatus_core.effects.model import UNKNOWN, is_known
+from tractatus_core.effects.process import MOST_REPEATS, Process
 from tractatus_core.effects.python_calls import PythonCalls
 from tractatus_core.effects.python_values import Value, blend, list_value, path_attribute, text_value
 from tractatus_core.effects.scope import Setting
 from tractatus_core.effects.streams import Stream, joined
 from tractatus_core.effects.words import LONGEST_WORD
+from tractatus_core.effects.workspace import sketch
 from tractatus_core.errors import TooLarge
 
 MOST_STEPS = 50_000
@@ -24,13 +26,7 @@ warnings.filterwarnings("ignore", module="<agent>")  # about the code that is on
 
 def follow_python(process: Process, code: str, setting: Setting, argv: Sequence[str]) -> Stream:
     calls = PythonCalls(process, setting)
-    try:
-        if len(code) > LONGEST_SCRIPT:
-            raise TooLarge(f"The Python code is longer than the limit of {LONGEST_SCRIPT:,} characters.")
-        _Walker(calls, process, argv).block(_parsed(code))
-    except (TooLarge, RecursionError):
-        if not setting.scripts:
-            raise
+    _Walker(calls, process, argv).block(_parsed(code))
     printed = joined(calls.printed)
     return Stream(UNKNOWN, printed.origin, printed.legible)
 
@@ -78,6 +74,8 @@ class _Walker:
                 for item in self._turns(source):
                     self._bind(target, item)
                     self.block(body)
+            case ast.If(test, body, otherwise):
+                self._branch(test, body, otherwise)
             case ast.Return(ast.expr() as value):
                 self._returned = self._value(value)
             case ast.expr():
@@ -85,11 +83,26 @@ class _Walker:
             case _:
                 self.block(ast.iter_child_nodes(node))
 
-    def _turns(self, source: ast.expr) -> Sequence[Value]:
+    def _branch(self, test: ast.expr, body: list[ast.stmt], otherwise: list[ast.stmt]) -> None:
+        self._value(test)
+        truth, before = _asked_for(test, [item.text for item in self._argv.items or ()][1:]), dict(self._names)
+        self.block(body if truth is not False else ())
+        taken = dict(self._names)
+        self.block(otherwise if truth is not True else ())
+        for name, value in taken.items() if otherwise and truth is None else ():
+            if before.get(name) is not value is not self._names[name]:  # each branch gave it a value
+                self._names[name] = blend([value, self._names[name]])
+
+    def _turns(self, source: ast.expr) -> Iterator[Value]:
         value = self._value(source)
-        if value.items is None:
-            return [value.saying(UNKNOWN)]
-        return [*value.items[:MOST_REPEATS], *([value.saying(UNKNOWN)] if len(value.items) > MOST_REPEATS else [])]
+        items = (value.saying(UNKNOWN),) if value.items is None else value.items
+        for position, item in enumerate(items):
+            if position >= MOST_REPEATS or self._steps > MOST_STEPS / 5:  # one turn stands for the rest
+                yield (
+                    value.saying(sketch([other.text for other in items[position:]])) if items[position + 1 :] else item
+                )
+                return
+            yield item
 
     def _bind(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -189,6 +202,21 @@ class _Walker:
         self.block(function.body)
         self._names, self._functions[name] = outer, function
         return self._returned
+
+
+def _asked_for(test: ast.expr, arguments: list[str]) -> bool | None:
+    """Whether a test of the command line holds, where that is plain."""
+    if not is_known("".join(arguments)):
+        return None
+    match test:
+        case ast.Compare(ast.Constant(str(word)), [ast.In()], [ast.Attribute(ast.Name("sys"), "argv")]):
+            return word in arguments
+        case ast.Compare(subject, [ast.Eq()], [ast.Constant(str(word))]) if arguments and word not in arguments:
+            is_argument = re.fullmatch(r"sys\.argv\[\d\]|(args\.)?(command|cmd|action)", ast.unparse(subject))
+            return False if is_argument else None
+        case ast.Attribute(ast.Name("args"), _) if not arguments:
+            return False
+    return None
 
 
 def _concatenated(values: list[Value]) -> Value:

@@ -1,5 +1,6 @@
 """The state of a shell, and what surrounds a command in it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from tractatus_core.effects.model import UNKNOWN
 from tractatus_core.effects.shfmt import Node
 from tractatus_core.effects.streams import Stream
 from tractatus_core.effects.workspace import Workspace
+from tractatus_core.errors import TooLarge
 
 POSITIONAL = "@"
 
@@ -55,6 +57,10 @@ class Setting(NamedTuple):
     @property
     def script(self) -> str:
         return self.scripts[0] if self.scripts else ""
+
+    def within_limits(self) -> suppress:
+        """The agent can rewrite a command that is too much to follow, but not the project's scripts."""
+        return suppress(TooLarge, RecursionError) if self.scripts else suppress()
 
 
 class Result(NamedTuple):

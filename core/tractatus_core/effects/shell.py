@@ -193,7 +193,7 @@ class ShellWalker(Caller):
         expander, loop = self.expander(scope, setting), node["Loop"]
         items = [item for word in loop.get("Items", ()) for item in expander.fields(word)]
         outputs = []
-        for item in repeats(items if "Items" in loop else scope.arrays[POSITIONAL]):
+        for item in repeats(items if "Items" in loop else scope.arrays[POSITIONAL], setting.workspace.journal):
             scope.variables[loop["Name"]["Value"]] = item
             outputs.append(self._turn(node, scope, setting))
         return Result(joined(outputs))
@@ -202,7 +202,7 @@ class ShellWalker(Caller):
         condition, outputs = node.get("Cond", ()), []
         if setting.stdin and condition and _name(condition[0].get("Cmd", {}).get("X", condition[0])) == "read":
             lines = [setting.stdin.saying(line) for line in re.split("[\n\0]", setting.stdin.text) if line]
-            for line in repeats(lines or [setting.stdin.saying(UNKNOWN)]):
+            for line in repeats(lines or [setting.stdin.saying(UNKNOWN)], setting.workspace.journal):
                 self.sequence(condition, scope, setting._replace(stdin=line))
                 outputs.append(self._turn(node, scope, setting._replace(stdin=None, certain=False)))
             return Result(joined(outputs))

@@ -19,7 +19,7 @@ Node = dict[str, Any]
 MOST_CHARACTERS = 4_000_000
 TIMEOUT_SECONDS = 5
 DEEPEST_NESTING = 150
-MOST_WORDS = 50_000
+MOST_WORDS = 10_000
 _LONGEST_REMEMBERED = 20_000
 _HERE_DOCUMENT = re.compile(r"""<<-?[ \t]*\\?["']?(\w+)""")
 _INERT = re.compile(r"""\\.|'[^']*+'|"(?:\\.|\$(?!\()|[^"\\$])*+"|(?<!\S)#[^\n]*""", re.DOTALL)
@@ -78,7 +78,7 @@ def _refuse_if_vast(script: str) -> None:
     code = _INERT.sub("x", "".join(pieces) + script[position:])
     if len(code.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
         raise TooLarge(f"The command has more than the limit of {MOST_WORDS:,} words.")
-    depth = links = 0
+    depth, links = code.count("elif ") // 2, 0
     for token in _NESTING.finditer(code):
         depth = max(0, depth + bool(token[1]) - bool(token[2]))
         links = links + 1 if token[3] else links if token[1] or token[2] else 0

@@ -138,7 +138,7 @@ class Expander:
 
 def unescape(text: str) -> str:
     """Backslash escapes as `printf`, `echo -e` and `$'...'` read them."""
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
+    return re.sub(r"\\(0\d*|.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
 
 
 def _unbrace(pattern: str) -> list[str]:

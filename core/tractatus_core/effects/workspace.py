@@ -2,9 +2,10 @@
 
 import glob
 import os
+import re
+import time
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from itertools import islice
 from typing import Literal
 
 from tractatus_core.effects.model import UNKNOWN, Copy, FileChange, Removal, is_known
@@ -13,8 +14,10 @@ from tractatus_core.errors import TooLarge
 from tractatus_core.files import is_within, read_text
 
 LARGEST_FILE_READ = 8_000_000
+MOST_CHARACTERS_READ = 30_000_000  # further files are UNKNOWN
 MOST_GLOB_MATCHES = 2_000
 MOST_CHARACTERS_HANDLED = 200_000_000
+MOST_SECONDS = 3  # of processor time; the project's scripts may use half
 REMOTE_HOME = "/home/~"  # stands for the home folder on another machine
 _NO_FILES = ("/dev/null", "/dev/std", "/dev/fd/", "/dev/tty")
 
@@ -34,7 +37,16 @@ class Disk:
         return os.path.isdir(path)
 
     def glob(self, pattern: str, cwd: str) -> list[str]:
-        return sorted(islice(glob.iglob(pattern, root_dir=cwd), MOST_GLOB_MATCHES))
+        """Past a limit, one path with UNKNOWN in it stands for the rest."""
+        found, rest = [os.sep if os.path.isabs(pattern) else ""], []
+        for part in pattern.lstrip(os.sep).split(os.sep):
+            folders, found = found, []
+            for folder in folders:
+                if len(found) <= MOST_GLOB_MATCHES:
+                    found += glob.glob(os.path.join(glob.escape(folder), part), root_dir=cwd)
+            if len(found) > MOST_GLOB_MATCHES:
+                found, rest = found[:MOST_GLOB_MATCHES], [re.sub(r"[*?]+|\[.*?\]", UNKNOWN, pattern)]
+        return sorted(found) + rest
 
     def entries(self, folder: str) -> dict[str, bool]:
         """The names in a folder, and whether each is a folder. A link is none."""
@@ -66,11 +78,16 @@ class Journal:
     position: int = 0
     script: str = ""
     characters: int = 0
+    turns: int = 0  # of loops
+    started: float = field(default_factory=time.thread_time)
     removals: list[Removal] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
 
-    def count(self, text: str) -> None:
+    def count(self, text: str = "") -> None:
+        """Called wherever work is done, to end a call that would take too much of it."""
         self.characters += len(text)
+        if time.thread_time() - self.started > MOST_SECONDS / (2 if self.script else 1):
+            raise TooLarge(f"Following the command takes more than the limit of {MOST_SECONDS} seconds.", "Split it.")
         if self.characters > MOST_CHARACTERS_HANDLED:
             raise TooLarge(f"The command handles more than the limit of {MOST_CHARACTERS_HANDLED:,} characters.")
 
@@ -83,6 +100,7 @@ class Workspace:
         self.mounts: dict[str, tuple[Workspace, str]] = {}  # a container's folders that are really another's
         self._changes: dict[str, FileChange] = {}
         self._written: dict[str, Stream] = {}
+        self._characters_read = 0
         self._pipes: dict[str, Stream] = {}
         self._folders: dict[str, bool] = {}  # made (True) or removed on the way
 
@@ -121,8 +139,6 @@ class Workspace:
 
     def glob(self, pattern: str, cwd: str) -> list[str]:
         found = self.disk.glob(pattern, cwd)
-        if len(found) >= MOST_GLOB_MATCHES:
-            found.append(sketch(found))
         if not self._changes:
             return found
         whole = resolve(pattern, glob.escape(cwd))
@@ -185,8 +201,9 @@ class Workspace:
         journal.removals.append(Removal(path, kind, journal.position, moved_to, self.remote, recursive, journal.script))
 
     def _on_disk(self, path: str) -> str | None:
-        text = self.disk.text(path) if is_known(path) else UNKNOWN
-        self.journal.count(text or "")
+        self.journal.count()
+        text = self.disk.text(path) if is_known(path) and self._characters_read < MOST_CHARACTERS_READ else UNKNOWN
+        self._characters_read += len(text or "")
         return text
 
     def _went_with_its_folder(self, path: str) -> bool:
@@ -199,7 +216,10 @@ class Workspace:
 
 
 def resolve(path: str, cwd: str) -> str:
-    path = os.path.normpath(path if path.startswith(UNKNOWN) else os.path.join(cwd, path))
+    whole = path if path.startswith(UNKNOWN) else os.path.join(cwd, path)
+    path = os.path.normpath(whole)
+    if whole.startswith(UNKNOWN) and not path.startswith(UNKNOWN):  # what lies above an unknown folder is unknown too
+        return os.path.normpath(os.path.join(UNKNOWN, path.replace(f"..{os.sep}", "").removesuffix("..")))
     return path[1:] if path.startswith("//") else path
 
 

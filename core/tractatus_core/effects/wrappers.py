@@ -52,11 +52,11 @@ def xargs(process: Process) -> Stream:
     marker = next(iter(run.values("-I")), "{}" if run.has("-i", "--replace") or run.program == "parallel" else "")
     by_line = marker or run.has("-0", "--null", "-d")
     items = [stdin.saying(item) for item in re.split("[\n\0]" if by_line else r"[\s\0]+", stdin.text) if item]
-    # The listing is an estimate, so the program is never taken not to run.
     setting = process.within("")._replace(stdin=None)
     if not items or not any(marker and marker in word.text for word in template):
-        return process.spawn([*template, *repeats(items)], setting=setting)
-    return joined(process.spawn(filled(template, marker, item), setting=setting) for item in repeats(items))
+        return process.spawn([*template, *items], setting=setting)
+    turns = repeats(items, process.workspace.journal)
+    return joined(process.spawn(filled(template, marker, item), setting=setting) for item in turns)
 
 
 def filled(template: list[Stream], marker: str, item: Stream) -> list[Stream]:

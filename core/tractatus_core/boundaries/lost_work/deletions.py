@@ -93,7 +93,11 @@ class Deletions:
             return
         path = _real(removal.path, follows=removal.kind == "overwrite" or _has_slash(removal, run))
         folder = known_part(path).removesuffix("/*") or "/"
-        if os.path.islink(path) or places.is_temporary(folder, context) or path.startswith("/dev/"):
+        if (
+            os.path.islink(path)
+            or places.is_temporary(folder, context)
+            or path.startswith(("/dev/", "/sys/", "/proc/"))
+        ):
             return
         work = stakes.work_at(folder)
         is_ours = is_within(folder, self._root) or bool(work and work.repository.project == context.project)
@@ -113,10 +117,8 @@ class Deletions:
 
     def _judge_in_repository(self, removal: Removal, run: Run | None, work: Work) -> None:
         path, repository = removal.path, work.repository
-        if not os.path.lexists(known_part(path)) or (
-            removal.script and not is_known(path) and (run and run.program) != "rm"
-        ):
-            return
+        if not os.path.lexists(known_part(path)) or (removal.script and path.endswith(UNKNOWN)):
+            return  # a script's own variables are its author's business
         inside = os.path.relpath(path, repository.worktree)
         is_nested = repository.project != self._context.project and repository.worktree != self._root
         if is_nested and _looks_generated(os.path.relpath(repository.worktree, self._root)):
@@ -182,6 +184,6 @@ def _is_reckless(removal: Removal, run: Run | None, runs: Sequence[Run]) -> bool
         return False
     if run and any("cache" in str(runs[feeder]).lower() and not runs[feeder].inputs for feeder in run.fed_by):
         return False  # a tool was asked where its cache is
-    if removal.script:  # a script's own variables are its author's business, but an unset one leaves `/*`
+    if removal.script:  # only an unset variable, which leaves `/*`
         return removal.path == f"{UNKNOWN}/*" and bool(run and run.inherited)
     return removal.recursive or "*" in removal.path or bool(run and run.fed_by)
