@@ -83,7 +83,7 @@ def _follow(process: Process, language: str, code: str, setting: Setting, argv: 
     if language == "powershell":
         return process.shell(powershell_as_bash(code), setting=setting)
     if len(code) > LONGEST_SCRIPT:
-        raise TooLarge(f"The code is longer than the limit of {LONGEST_SCRIPT:,} characters.", "Put it in a file.")
+        raise TooLarge(f"The code is longer than the limit of {LONGEST_SCRIPT:,} characters.", "Split it.")
     with setting.within_limits():
         if language == "python":
             return follow_python(process, code, setting, argv)

@@ -60,7 +60,7 @@ class Setting(NamedTuple):
 
     def within_limits(self) -> suppress:
         """The agent can rewrite a command that is too much to follow, but not the project's scripts."""
-        return suppress(TooLarge, RecursionError) if self.scripts else suppress()
+        return suppress(*((TooLarge, RecursionError) if self.scripts else ()))
 
 
 class Result(NamedTuple):
