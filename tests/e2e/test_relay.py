@@ -30,6 +30,14 @@ def test_the_first_call_starts_the_server_and_later_ones_reach_it(installation, 
     assert installation.cli("status").returncode == 0
 
 
+def test_a_large_call_arrives_whole_whether_the_server_is_down_or_up(installation, project):
+    call = tool_call(project, "Write", file_path="db.js", content="// é\n" * 100_000 + "mongodb://localhost:27017")
+    for session in ("down", "up"):
+        reply = json.loads(installation.hook({**call, "session_id": session}).stdout)
+        assert "port 27027" in decision_in(reply)[1]
+    assert not list(installation.home.folder.glob("payload*"))
+
+
 def test_it_works_without_bash(installation, violation):
     command = ["sh", installation.home.relay, "claude-code", "PreToolUse", "gate"]
     done = subprocess.run(command, input=json.dumps(violation), env=installation.env, capture_output=True, text=True)
