@@ -62,7 +62,7 @@ class ForbiddenCommand(BaseCheck):
         return [*super().demands(), *needed]
 
     def opposes(self, other: BaseCheck) -> bool:
-        runs = [read_invocation(commands.split(commands.sample(text))).run for text in other.demands()]
+        runs = [run for text in other.demands() for run in commands.runs_of(text)[:1]]
         is_limited = self.whole or self.at_root is not None
         return not is_limited and any(commands.matching(self.command, r) and not self._is_excused(r, ()) for r in runs)
 

@@ -119,6 +119,16 @@ def patterns_of(text: str) -> tuple[Pattern, ...]:
     return (Pattern(run.program, leading, later, options, env, tuple(wrappers)),)
 
 
+def runs_of(text: str) -> list[Run]:
+    """What a command that a rule recommends would start: its wrappers and the program inside them."""
+    argv, runs = [word for word in split(sample(text)) if not _ASSIGNMENT.match(word)], list[Run]()
+    while argv:
+        invocation = read_invocation(argv)
+        runs.append(invocation.run)
+        argv = list(invocation.wrapped)
+    return runs
+
+
 def split(text: str) -> list[str]:
     text = _PLACEHOLDER.sub("*", _OPTIONAL.sub("", text.removeprefix("$ ")))
     try:

@@ -1,55 +1,113 @@
-"""From one sentence to its checks: first whether it forbids or asks, then what it refers to."""
+"""From an instruction file to its directives.
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+The stages: `document` finds passages, `tokens` their words and quoted things, `clauses` their parts, `moods` what each
+clause wants, `reading` what its surroundings add, `scope` where it holds, and `building` the checks that follow.
+"""
 
-from tractatus_core.rules.checks.command import ForbiddenCommand
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.path import ProtectedPath
-from tractatus_core.rules.checks.pinned import PinnedPort
-from tractatus_core.rules.compiler.document import sentences
-from tractatus_resources import load
+from tractatus_core.rules.compiler.building import checks_of
+from tractatus_core.rules.compiler.document import Passage, passages
+from tractatus_core.rules.compiler.reading import link_passage, read_sentence
+from tractatus_core.rules.compiler.reconciling import reconciled
+from tractatus_core.rules.compiler.statements import Statement
 
-_WORDS = load("vocabulary/words")
+LONGEST_SENTENCE_READ = 1_500
+_NEAREST = 12  # how many sentences of a passage, or items of a list, bear on one another
 
 
 @dataclass(frozen=True)
 class Directive:
     text: str
     line: int
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Check, ...] = ()  # with none, it is a reminder
     hedged: bool = False
     unless_asked: bool = False
 
 
+@dataclass
+class _Sentence:
+    text: str
+    line: int
+    passage: Passage
+    statements: list[Statement] = field(default_factory=list)
+
+
 def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
-    """The instructions in a file or a single sentence, checkable or not."""
-    return [Directive(text, line, _compile(text)) for text, line in sentences(markdown)]
+    """The instructions in a file or a single sentence, checkable or not. `keep_all` keeps plain description too."""
+    sentences = list(_sentences(passages(markdown)))
+    built = [[(statement, checks_of(statement)) for statement in sentence.statements] for sentence in sentences]
+    settled = iter(reconciled([pair for pairs in built for pair in pairs]))
+    directives = []
+    for sentence in sentences:
+        enforced = [(statement, checks) for statement in sentence.statements if (checks := next(settled))]
+        firm = [pair for pair in enforced if not pair[0].hedged] or enforced
+        checks = [check for _, checks in firm for check in checks]
+        if checks or keep_all or _is_directive(sentence):
+            speaking = [statement for statement, _ in firm] or sentence.statements
+            hedged = bool(speaking) and all(statement.hedged for statement in speaking if statement.mood != "none" or firm)
+            hedged = hedged and any(statement.hedged for statement in speaking)
+            unless_asked = any(statement.unless_asked for statement in speaking)
+            directives.append(Directive(_quotable(sentence), sentence.line, tuple(checks), hedged, unless_asked))
+    return directives
 
 
-def _compile(sentence: str) -> tuple[Check, ...]:
-    lowered = sentence.lower()
-    for ask, openers in ((True, _WORDS["ask"]), (False, _WORDS["forbid"])):
-        if opener := next((opener for opener in openers if lowered.startswith(f"{opener} ")), None):
-            return tuple(_referents(sentence[len(opener) :].strip(" .!"), ask))
-    return tuple(_pinned_ports(lowered))
+def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
+    parents = {parent for passage in found for parent in passage.under}
+    read: dict[Passage, list[_Sentence]] = {}
+    lists: dict[tuple[Passage, ...], list[list[Statement]]] = defaultdict(list)
+    for passage in found:
+        frames = [frame for parent in passage.under for frame in _frames(read[parent])]
+        read[passage] = sentences = [_Sentence(text, line, passage) for text, line in passage.sentences()]
+        statements: list[Statement] = []
+        for sentence in sentences:
+            if len(sentence.text) <= LONGEST_SENTENCE_READ:
+                is_label = passage.kind == "heading" or sentence.text.endswith(":") or (passage in parents and len(sentences) == 1)
+                inherits = not statements and passage.kind != "heading"
+                sentence.statements = read_sentence(sentence.text, frames, statements, inherits=inherits, is_label=is_label)
+                statements += sentence.statements
+        for start in range(0, len(statements), 2 * _NEAREST):
+            link_passage(statements[start : start + 2 * _NEAREST])
+        lists[passage.under].append(statements)
+        parent = [s for sentence in read[passage.under[-1]] for s in sentence.statements] if passage.under else []
+        _link_neighbours(statements, parent, lists[passage.under][-_NEAREST:-1], passage)
+    return (sentence for sentences in read.values() for sentence in sentences)
 
 
-def _referents(phrase: str, ask: bool) -> Iterator[Check]:
-    verb, _, rest = phrase.partition(" ")
-    target = re.fullmatch(r"`([^`]+)`", rest)
-    if not rest and verb in _WORDS["actions"]:
-        yield ForbiddenCommand(command=_WORDS["actions"][verb], ask=ask)
-    elif target and verb in _WORDS["run_verbs"]:
-        yield ForbiddenCommand(command=target[1], ask=ask)
-    elif target and verb in _WORDS["change_verbs"]:
-        yield ProtectedPath(paths=(target[1],), ask=ask)
+def _frames(parent: Sequence[_Sentence]) -> list[Statement]:
+    """A parent speaks through its last sentence."""
+    return [statement for sentence in parent[-1:] for statement in sentence.statements if not statement.is_contrast][-3:]
 
 
-def _pinned_ports(sentence: str) -> Iterator[Check]:
-    port = re.search(r"\bport (\d{2,5})\b", sentence)
-    if port and not any(re.search(rf"\b{word}\b", sentence) for word in _WORDS["history"]):
-        for service, default in _WORDS["default_ports"].items():
-            if re.search(rf"\b{service}\b", sentence) and default != int(port[1]):
-                yield PinnedPort(service=service, port=int(port[1]))
+def _link_neighbours(
+    statements: Sequence[Statement], parent: Sequence[Statement], before: Sequence[Sequence[Statement]], passage: Passage
+) -> None:
+    """An exception bears on the bans just before it, and a good example on the bad ones around it."""
+    earlier = [statement for sibling in before for statement in sibling]
+    last = before[-1] if before else ()
+    for statement in statements[: 2 * _NEAREST]:
+        if passage.kind != "paragraph":
+            statement.siblings += earlier
+            for sibling in earlier:
+                sibling.siblings.append(statement)
+        if statement.mood == "allow" or (not statement.main and statement.part("except")):
+            for other in (*statement.beside, *parent, *last):
+                other.allowed.append(statement)
+        if statement.demands and passage.kind == "item":
+            for other in parent:
+                other.recommended = other.recommended or statement.things("command", "code", "name")
+
+
+def _is_directive(sentence: _Sentence) -> bool:
+    is_title = sentence.passage.kind in ("heading", "sample") or sentence.text.endswith(":")
+    return not is_title and any(statement.bans or statement.demands for statement in sentence.statements)
+
+
+def _quotable(sentence: _Sentence) -> str:
+    """With the words that it leans on: a bare bullet's lead-in, or the sentence that names its "it"."""
+    leaned_on = dict.fromkeys(source for statement in sentence.statements for source in statement.leans_on)
+    leads = [source if source[-1] in ".:!?" else f"{source}:" for source in leaned_on if source and source != sentence.text]
+    return " ".join([*leads, sentence.text])

@@ -1,25 +1,101 @@
-"""The sentences of a Markdown file, each with its line."""
+"""From Markdown to passages, each with the headings, lead-ins and parent bullets that it stands under."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
-_MARKDOWN = MarkdownIt()
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[A-Z])|\Z)", re.DOTALL)
+from tractatus_core.rules.compiler.samples import marked_lines
+from tractatus_core.rules.compiler.tokens import any_has, tokens_of
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG_LINE = re.compile(r"^[ \t]*</?[\w-]+>[ \t]*$", re.MULTILINE)
+_BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
+_SENTENCE_END = re.compile(r"""(`+).+?\1|\([^()]*\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.])[.!?]+["”)]?\s+)""", re.DOTALL)
 
 
-class Sentence(NamedTuple):
-    text: str
+@dataclass(frozen=True, eq=False)
+class Passage:
+    text: str  # with its line breaks and code marks, and no other markup
     line: int
+    kind: Literal["heading", "paragraph", "item", "sample"]
+    under: tuple["Passage", ...] = ()  # outermost first
+
+    def sentences(self) -> Iterator[tuple[str, int]]:
+        """Each with its line."""
+        ends = [match.end() for match in _SENTENCE_END.finditer(self.text) if match["end"]]
+        for start, end in zip([0, *ends], [*ends, len(self.text)], strict=True):
+            if sentence := " ".join(self.text[start:end].split()):
+                yield sentence, self.line + self.text.count("\n", 0, start)
 
 
-def sentences(markdown: str) -> Iterator[Sentence]:
-    tokens = _MARKDOWN.parse(markdown)
-    for opener, token in pairwise(tokens):
-        if opener.type == "paragraph_open" and token.map:
-            for match in _SENTENCE.finditer(token.content):
-                line = token.map[0] + 1 + token.content.count("\n", 0, match.start())
-                yield Sentence(" ".join(match[0].split()), line)
+def passages(markdown: str) -> list[Passage]:
+    text = markdown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    for hidden in (_FRONT_MATTER, _TAG_LINE):
+        text = hidden.sub(lambda match: "\n" * match[0].count("\n"), text)
+    return list(_blocks(SyntaxTreeNode(_MARKDOWN.parse(_BULLET.sub(r"\1- ", text))).children, (), "paragraph"))
+
+
+def _blocks(
+    nodes: Sequence[SyntaxTreeNode], outer: tuple[Passage, ...], kind: Literal["paragraph", "item"]
+) -> Iterator[Passage]:
+    headings: dict[int, Passage] = {}
+    lead: tuple[Passage, ...] = ()
+    for node in nodes:
+        under = (*outer, *headings.values())
+        if node.type == "heading":
+            headings = {level: heading for level, heading in headings.items() if level < int(node.tag[1])}
+            heading = Passage(_plain(node), _line(node), "heading", (*outer, *headings.values()))
+            headings[int(node.tag[1])], lead = heading, ()
+            yield heading
+        elif node.type == "paragraph":
+            lead = (Passage(_plain(node), _line(node), kind, under),)
+            yield lead[0]
+        elif node.type in ("bullet_list", "ordered_list"):
+            for item in node.children:
+                yield from _blocks(item.children, (*under, *lead), "item")
+            lead = lead if kind == "item" else ()
+        elif node.type == "blockquote":
+            yield from _blocks(node.children, under, kind)
+        elif node.type == "table":
+            yield from _rows(node, (*under, *lead))
+        elif node.type in ("fence", "code_block"):
+            for offset, text in marked_lines(node.content):
+                yield Passage(text, _line(node) + offset + (node.type == "fence"), "sample", (*under, *lead))
+            lead = ()
+
+
+def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage]:
+    """A row reads as a sentence, in which a column's title speaks for its cell if it has anything to say."""
+    header, *rows = [row for section in table.children for row in section.children]
+    titles = [_plain(cell) for cell in header.children]
+    telling = [
+        any_has(tokens_of(title), "cue", "verdict", "label", "link", "verb:use", "noun:port", "noun:version")
+        for title in titles
+    ]
+    for row in rows:
+        cells = [(title, tells, _plain(cell)) for title, tells, cell in zip(titles, telling, row.children, strict=False)]
+        parts = [f"{title}: {text}" if tells else text for title, tells, text in cells if text]
+        yield Passage(("; " if sum(telling) > 1 or telling[0] else ": ").join(parts), _line(row), "item", under)
+
+
+def _line(node: SyntaxTreeNode) -> int:
+    return node.map[0] + 1 if node.map else 1
+
+
+def _plain(node: SyntaxTreeNode) -> str:
+    def piece(part: SyntaxTreeNode) -> str:
+        if part.type == "code_inline":
+            return f"`` {part.content} ``" if "`" in part.content else f"`{part.content}`"
+        if part.type in ("softbreak", "hardbreak"):
+            return "\n"
+        if part.type == "strong" and part.markup == "__":  # far more often `__init__` than bold
+            return f"__{''.join(map(piece, part.children))}__"
+        return "".join(map(piece, part.children)) if part.children or part.is_nested else _COMMENT.sub("", part.content)
+
+    return re.sub(r"^\[[ xX]\] ", "", piece(node)).strip()

@@ -1,0 +1,1 @@
+"""From a statement to checks: one module for each family of rules."""

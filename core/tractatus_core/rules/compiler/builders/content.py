@@ -1,0 +1,168 @@
+"""What files may not hold and must hold: code, imports, constructs, secrets, dependencies and headers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tractatus_core.rules.checks import snippets
+from tractatus_core.rules.checks.content import CONSTRUCTS, ForbiddenContent, RequiredContent, compiled
+from tractatus_core.rules.checks.dependency import NewDependency
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.path import ProtectedPath
+from tractatus_core.rules.checks.secret import HardCodedSecret
+from tractatus_core.rules.compiler.scope import file_sets, is_conditional, scope_of
+from tractatus_core.rules.compiler.shapes import PACKAGES
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_resources import load
+
+_SPELLINGS = load("vocabulary/tools")["spellings"]
+_QUOTED = {code: name for name, entry in CONSTRUCTS.items() for code in entry.get("code", ())}
+_WRITING = {"use", "write", "import", "install", "include", "place", "create", "hardcode", "run", "read", "begin", "succeed", "finish", "treat"}
+_OBJECT = ("", "example", "with", "of", "as")
+_LONGEST_SNIPPET = 48
+
+
+def banned(statement: Statement) -> Iterator[Check]:
+    if is_conditional(statement):
+        return
+    yield from _secrets(statement)
+    yield from _any_dependency(statement)
+    if statement.verbs and not statement.verbs & _WRITING and not any(t.shape and t.prep == "with" or t.has("construct") and " " in t.text for t in statement.main):
+        return
+    objects = _objects(statement)
+    if not objects or _is_narrowed(statement, objects):
+        return
+    scope = scope_of(statement, objects)._asdict()
+    if _is_only_of_messages(statement) and not scope["paths"]:
+        return
+    if any(token.has("noun:comment") and token.prep == "in" for token in statement.main) and not statement.has("joiner"):
+        scope["within"] = "comments"
+    for token in objects:
+        yield from _ban(token, statement, scope)
+
+
+def required(statement: Statement) -> Iterator[Check]:
+    if any(token.is_unknown for token in statement.part("if", "unless", "except")):
+        return
+    scope = scope_of(statement)._asdict()
+    for name in meanings(statement.main, "contrary") if not statement.unknown("for", "in", "to") else ():
+        if statement.demands or (not statement.unknown() and name != "commonjs" and name != "non_ascii"):
+            yield ForbiddenContent(named=name, **scope)
+    yield from _header(statement)
+    places = [token for token in statement.main if token.prep in ("in", "from", "to") and (token.shape == "path" or token.has("files"))]
+    objects = [token for token in _objects(statement) if token not in places and token.prep != "with"]
+    only = next((at for at, token in enumerate(statement.main) if token.has("cue:only")), -1)
+    if only >= 0 and objects and not statement.unknown("in", "for"):
+        first = statement.main.index(objects[0])
+        places = places or [token for token in statement.main[only:first] if token.shape == "path" or token.has("files")]
+        is_of_place = places and (only > first or statement.has("cue:allow") or statement.has("verb:use", "verb:import") and statement.main[only + 1 :][:1] != objects[:1])
+        for token in objects if is_of_place else ():
+            yield from _ban(token, statement, {"except_paths": file_sets(places)})
+
+
+def _objects(statement: Statement) -> list[Token]:
+    is_importing = statement.has("verb:import")
+    main = statement.main
+    cue = next((at for at, token in enumerate(main) if token.has("cue:forbid")), 0)
+    is_active = cue > 0 and any_has(main[cue:], "verb") and not any_has(main[cue:], "noun:copula")
+    found = [
+        token
+        for token in main[cue if is_active else 0 :]
+        if token.prep in _OBJECT or (token.prep == "from" and is_importing) or (token.prep == "to" and token.shape and any(t.text.lower().startswith("cast") for t in main))
+        if token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in _QUOTED)
+        or (token.shape in ("path", "address") and is_importing and not (token.prep == "from" and any(t.shape and not t.prep for t in main[cue:])))
+        or (token.shape == "path" and re.fullmatch(r"[a-z]+/[a-z]+", token.text) and statement.has("verb:use", "noun:dependency"))
+        or (token.shape == "text" and statement.has("verb:write", "noun:comment"))
+    ]  # fmt: skip
+    quoted = [token for token in found if token.shape]
+    is_explained = quoted and all(token.prep in ("example", "with") for token in quoted) and not any(t.has("construct") and t.prep != "example" for t in found if t.has("construct:focused_test", "construct:emoji"))
+    return quoted if is_explained else found
+
+
+def _is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
+    """Words around the object tell when or how it is banned."""
+    main = statement.main
+    first = main.index(objects[0])
+    has_verb = bool(statement.verbs) or any(t.text.lower() in ("no", "avoid") for t in main) or any_has(main[first:], "verdict", "cue")
+    before = [token for token in main[:first] if token.is_unknown and not token.prep]
+    if before and objects[0].prep not in ("with", "example") and (not has_verb or len(before) > 1 or not objects[0].shape):
+        return True
+    after = [token for token in main[first:] if token.is_unknown]
+    if any(t.prep in ("in", "on", "with", "as", "from") for t in after) or statement.unknown("in") or sum(not t.prep for t in after) > 1:
+        return True
+    if any(t.shape in ("code", "name") and t.prep in ("in", "on", "for", "to") and t not in objects and not re.fullmatch(r"[a-z][\w-]*", t.text) for t in main):
+        return True
+    if objects[0].prep == "" and any(t.prep == "with" for t in objects) or (objects[0].has("construct:mock") and (after or len(objects) > 1 or statement.has("noun:value"))):
+        return True
+    return any(t.prep in ("for", "to") for t in after) and not statement.has("noun:purpose") and not statement.recommended
+
+
+def _is_only_of_messages(statement: Statement) -> bool:
+    is_own = any(t.has("noun:message", "noun:pr", "noun:pr_body", "noun:pr_title", "noun:subject", "noun:trailer") for t in statement.main)
+    is_framed = any_has(statement.surroundings, "noun:message", "noun:pr", "act:commit") and not statement.has("act:commit")
+    return (is_own or is_framed and statement.has("trait")) and not statement.has("noun:file", "files", "noun:comment")
+
+
+def _ban(token: Token, statement: Statement, scope: dict[str, Any]) -> Iterator[Check]:
+    text = token.text
+    advice = [t.text for t in statement.recommended if t.shape in ("code", "name") and t.text != text]
+    instead = next(iter(advice), "")
+    names = [_QUOTED[text]] if token.quoted and text in _QUOTED else [] if token.quoted else token.meanings("construct")
+    is_package = text.lower() in PACKAGES or statement.has("verb:install", "noun:dependency") or bool(re.fullmatch(r"@[\w-]+/[\w.*-]+|[a-z]+(?:-[a-z]+)+|[\w.]+\.(?:com|org|in)/\S+", text))
+    is_module = is_package or token.shape in ("path", "address") or (statement.has("verb:import") and "(" not in text and " " not in text)
+    if names:
+        yield from (ForbiddenContent(named=name, instead=instead, **scope) for name in names)
+    elif is_module and re.fullmatch(r"[\w@./*:~-]+", text):
+        name = text if token.quoted else _SPELLINGS.get(text.lower(), text.lower())
+        yield ForbiddenContent(imports=name, instead=instead, **scope)
+        if is_package and not scope.get("paths") and not scope.get("except_paths"):
+            yield NewDependency(packages=(name,), instead=instead)
+        if token.shape == "name" and token.quoted and not is_package and not re.fullmatch(r"[a-z]+", text):
+            yield ForbiddenContent(code=text, instead=instead, **scope)
+    elif len(snippets.opening(text)) <= _LONGEST_SNIPPET and (len(text) > 1):
+        pattern = compiled(snippets.code_pattern(text))
+        fine = [*advice, *(t.text for t in statement.part("except", "unless", "without") if t.shape in ("code", "name"))]
+        fine += [t.text for other in statement.allowed for t in other.things("code", "name") if t.text != text]
+        unless = tuple(other for other in fine if other not in advice or pattern.search(other))
+        if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
+            yield ForbiddenContent(code=text, unless=unless, instead=instead, **scope)
+
+
+def _secrets(statement: Statement) -> Iterator[Check]:
+    if not any(token.has("noun:secret") and token.prep in ("", "example", "of") for token in statement.main):
+        return
+    is_logged = any(re.match(r"log|print|echo|output|expose|error", token.text.lower()) for token in statement.main)
+    is_committed = bool(set(statement.acts) & {"commit", "push"}) or statement.has("noun:git")
+    is_written = statement.verbs & {"hardcode", "write", "place", "include"} or (not statement.verbs and not is_logged)
+    if is_committed or (is_written and not statement.unknown("in", "to") and not any(t.prep and t.shape in ("code", "name") for t in statement.main)):
+        scope = scope_of(statement)
+        yield HardCodedSecret(paths=() if scope.paths == ("@code",) or statement.has("joiner") else scope.paths, except_paths=scope.except_paths)
+    if is_committed:
+        yield ProtectedPath(paths=("@keys",), against=("commit",))
+
+
+def _any_dependency(statement: Statement) -> Iterator[Check]:
+    is_named = any(t.has("noun:dependency") and t.prep in ("", "of") for t in statement.main) and not statement.things("name", "code", "command")
+    is_adding = statement.verbs & {"write", "install", "import"} or (statement.has("noun:new") and not statement.verbs - {"use", "include"})
+    is_adding = is_adding or (not statement.verbs and any(t.text.lower() in ("third-party", "external") for t in statement.main))
+    if is_named and is_adding and not statement.unknown("", "in", "on", "for", "to") and not statement.acts and not statement.things("path", preps=("with",)):
+        if not any(t.text.lower() in ("by hand", "manually") for t in statement.main) and not statement.has("verb:edit"):
+            yield NewDependency(except_dev=statement.has("noun:runtime"))
+
+
+def _header(statement: Statement) -> Iterator[Check]:
+    main = statement.main
+    is_of_files = statement.has("files") or any(re.search(r"\b(?:file|module|script)s?$", t.text.lower()) for t in main) or statement.things("path")
+    is_every = statement.mood == "require" or any(t.text.lower() in ("every", "each", "all", "new") for t in main)
+    at_top = statement.has("verb:begin", "noun:top", "noun:licence")
+    if not (is_of_files and is_every and (at_top or statement.has("verb:include", "cue:require", "verb:write"))) or statement.has("noun:file_name", "verb:name", "noun:message"):
+        return
+    texts = [t.text for t in main if t.quoted and t.prep in ("", "with", "example") and (t.shape in ("code", "text") or t.text.startswith(("set -", "#!", "use ", "SPDX")))]
+    is_statement = texts and re.search(r"[ =]|^#|^@", texts[0]) and (at_top or any(re.search(r"\b(?:file|script|module)s?$", t.text.lower()) for t in main))
+    texts = texts if is_statement else ["Copyright|SPDX|License"] * (statement.has("noun:licence") and not statement.has("verb:edit"))
+    paths = file_sets([token for token in main if token.text not in texts and token.prep != "from" and not (token.shape == "path" and token.prep == "in" and "." in token.text and "*" not in token.text)])
+    if len(statement.unknown()) <= 1 + statement.has("noun:licence") * 3:
+        scope = scope_of(statement)
+        for text in texts:
+            yield RequiredContent(text=text, at_top=at_top, paths=paths or scope.paths or ("@code",), except_paths=scope.except_paths)

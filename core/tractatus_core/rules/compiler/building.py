@@ -1,0 +1,40 @@
+"""Which families of checks a statement is offered to."""
+
+from collections.abc import Callable, Iterable
+
+from pydantic import ValidationError
+
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders import commands, content, files, git, messages, order, values
+from tractatus_core.rules.compiler.statements import Statement
+
+_Builder = Callable[[Statement], Iterable[Check]]
+
+# The first row to give a check has the statement to itself: "never push to main" does not also ban every push.
+_BANS: tuple[tuple[_Builder, ...], ...] = (
+    (order.checks,),
+    (git.checks,),
+    (values.banned,),
+    (messages.checks, content.banned, files.banned, files.elsewhere, commands.banned),
+)
+_DEMANDS: tuple[tuple[_Builder, ...], ...] = (
+    (order.checks,),
+    (git.checks, messages.checks),
+    (values.pinned,),
+    (content.required, files.required, commands.required),
+)
+
+
+def checks_of(statement: Statement) -> list[Check]:
+    rows = _BANS if statement.bans else ((messages.checks,),) if statement.mood == "allow" else _DEMANDS
+    for row in rows:
+        if checks := [check for builder in row for check in _built(builder, statement)]:
+            return [check.model_copy(update={"ask": statement.mood == "ask"}) for check in checks]
+    return []
+
+
+def _built(builder: _Builder, statement: Statement) -> list[Check]:
+    try:
+        return list(builder(statement))
+    except ValidationError:  # what it quotes makes no check, so it stays a reminder
+        return []

@@ -1,0 +1,101 @@
+"""Where a statement holds, and whether it hangs on a condition that no check could follow."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tractatus_core.rules.checks.file_sets import BOTH
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+
+
+class Scope(NamedTuple):
+    paths: tuple[str, ...]
+    except_paths: tuple[str, ...]
+
+
+def glob_of(text: str) -> str:
+    glob = re.sub(r"<[^<>]*>|\{[^{},]*\}|\.\.\.|\bN{3,}\b|X{3,}", "*", text)
+    is_suffix = re.fullmatch(r"\.(?:(?:d|test|spec|g|gen|pb|min|stories|generated|module)\.)?\w+", glob)
+    is_dotfile = glob.startswith((".env", ".git", ".DS")) or glob.endswith("rc") or len(glob.rpartition(".")[2]) > 7
+    is_folder = glob in (".venv", ".next", ".idea", ".vscode", ".claude", ".husky")
+    return f"*{glob}" if (is_suffix and not is_dotfile and not is_folder) or re.fullmatch(r"_\w+\.\w+", glob) and "__" not in glob else glob
+
+
+def file_sets(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ...]:
+    """ "Go tests in `api/`" is one set; "tests or scripts" is two."""
+    paths = [glob_of(t.text) for t in tokens if t.shape == "path" or (names_too and t.shape == "name" and t.quoted)]
+    words = [token for token in tokens if not token.shape]
+    languages = [f"@{name}" for name in meanings(words, "language")]
+    sorts = [f"@{name}" for name in meanings(words, "files") if f"@{name}" not in languages]
+    is_list = any_has(tokens, "joiner") or any(token.text == "," for token in tokens)
+    folders, files = [p for p in paths if "." not in p.rpartition("/")[2]], [p for p in paths if "." in p.rpartition("/")[2]]
+    is_within = files and folders and any(t.prep == "in" for t in tokens if glob_of(t.text) in folders) and "*" in files[0]
+    sets = [f"{file}{BOTH}{folder}" for file in files for folder in folders] if is_within else paths
+    sets = [*sets, *sorts] if is_list or not sets else sets
+    if languages and sets and not files:
+        return tuple(f"{one}{BOTH}{language}" for one in sets for language in languages)
+    return tuple(dict.fromkeys(sets or languages))
+
+
+def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
+    """For a rule about what files hold."""
+    own = [token for token in _places(statement) if token not in leaving_out]
+    paths = file_sets(own, names_too=True)
+    if not paths:
+        paths = _from_frames(statement)
+    excepted = list(exceptions_of(statement))
+    if any_has([*statement.main, *statement.part("if"), *statement.surroundings], "noun:production") or any(
+        token.prep == "in" and token.has("noun:runtime") for token in statement.main
+    ):
+        excepted += ["@tests", "scripts/", "examples/"]
+    if statement.has("prep:out") and paths == ("@code",):
+        paths = ()
+    return Scope(tuple(path for path in paths if path not in excepted), tuple(dict.fromkeys(excepted)))
+
+
+def exceptions_of(statement: Statement) -> tuple[str, ...]:
+    own = {token.text for token in statement.main if token.shape}
+    found = list(file_sets(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
+    for other in statement.allowed:
+        named = {token.text for token in other.things("code", "name")}
+        if not named or named & own:
+            found += file_sets([token for token in other.tokens if token.text not in own])
+    return tuple(dict.fromkeys(found))
+
+
+def is_conditional(statement: Statement) -> bool:
+    """It holds only at times, or has exceptions, that are told in words which no check can follow."""
+    condition = statement.part("if", "after", "before")
+    is_general = all(t.is_mark or (t.tags and not t.has("verb:fail", "noun:green", "noun:copula", "verb:think")) or t.shape == "path" for t in condition)
+    if not is_general or statement.part("before"):
+        return True
+    exception = statement.part("except", "unless", "without")
+    return bool(exception) and not any(token.shape or token.has("files") for token in exception)
+
+
+def _places(statement: Statement) -> list[Token]:
+    main = statement.main
+    cue = next((at for at, token in enumerate(main) if token.has("cue", "verb")), 0)
+    is_subject_first = cue > 0 and main[cue].has("cue") and not any_has(main[cue:], "noun:copula")
+    subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
+    placed = [t for t in main if t.prep in ("in", "out") or (t.prep in ("for", "to", "from") and t.shape != "name")]
+    if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
+        is_what = not any(t.shape and not t.prep and t not in subject for t in main)
+        placed = [t for t in placed if not (t.prep == "from" and is_what)]
+    languages = [token for token in main if token.has("language")]
+    found = [*subject, *placed, *languages, *statement.part("if")]
+    return [t for t in found if not (t.has("files:root") or (t.shape == "name" and not re.fullmatch(r"[a-z][\w-]*", t.text)))]
+
+
+def _from_frames(statement: Statement) -> tuple[str, ...]:
+    """A heading or label that is little more than a language, a folder or "Tests"."""
+    for frame in reversed(statement.frames):
+        words = [token for token in frame.tokens if not token.is_mark]
+        named = [t for t in words if t.has("language", "files:tests", "files:test_files", "files:dockerfiles") or t.shape == "path"]
+        named = [t for t in named if not re.search(r"(?i)\.mdc?$", t.text)]
+        is_placed = any(token.prep == "in" for token in named)
+        is_mixed = any_has(words, "joiner") and len(named) < 2
+        if named and (is_placed or (len(words) - len(named) <= 2 and not is_mixed)):
+            return file_sets(named)
+    return ()

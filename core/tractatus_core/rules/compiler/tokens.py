@@ -1,0 +1,128 @@
+"""From a sentence to tokens: quoted things, known phrases and other words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tractatus_core.rules.compiler.lexicon import LONGEST_PHRASE, Tags, lexicon
+from tractatus_core.rules.compiler.shapes import PROGRAMS, Shape, shape_of, shape_of_word
+from tractatus_resources import load
+
+_TOOLS = load("vocabulary/tools")
+_SUBCOMMANDS = frozenset(_TOOLS["subcommands"].split())
+_PIECE = re.compile(
+    r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|(?<!\w)'(?P<single>[^'`]{1,80})'(?!\w)"""
+    r"""|(?P<word>->|=>|--(?=\s)|[ei]\.[ge]\.|\w+://[^\s),]+|(?:--?|[.*~/@]+)?\w(?:[\w'/*@#+=.-]|:(?=[\w:])|\(\)|!(?=\())*|\S)"""
+)
+_CONTRACTIONS = [
+    (re.compile(pattern, re.IGNORECASE), spelled)
+    for pattern, spelled in (
+        (r"^can'?t$|^cannot$", "can not"), (r"^won't$", "will not"), (r"^dont$", "do not"), (r"n't$", " not"),
+        (r"'re$", " are"), (r"'ll$", " will"), (r"'ve$", " have"), (r"'m$", " am"), (r"^(it|that|there|what)'s$", r"\1 is"),
+    )
+]  # fmt: skip
+_MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "=>": "→", "⇒": "→", "➜": "→"}
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    tags: Tags = frozenset()
+    shape: Shape = ""  # set if it is a thing
+    quoted: bool = False
+    prep: str = ""  # the preposition that governs it, once its clause is known
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def meanings(self, group: str) -> list[str]:
+        return sorted(tag.partition(":")[2] for tag in self.tags if tag.startswith(f"{group}:"))
+
+    @property
+    def is_mark(self) -> bool:
+        return not (self.shape or self.tags or self.text[0].isalnum())
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.shape or self.tags or self.is_mark)
+
+
+def any_has(tokens: Iterable[Token], *tags: str) -> bool:
+    return any(token.has(*tags) for token in tokens)
+
+
+def meanings(tokens: Iterable[Token], group: str) -> list[str]:
+    return list(dict.fromkeys(meaning for token in tokens for meaning in token.meanings(group)))
+
+
+def tokens_of(sentence: str) -> list[Token]:
+    return list(_phrases(list(_bare_commands(list(_pieces(sentence))))))
+
+
+def _pieces(sentence: str) -> Iterator[Token]:
+    for match in _PIECE.finditer(sentence.translate(str.maketrans("’“”", "'\"\"", "\ufe0f"))):
+        if code := (match["code"] or "").strip():
+            yield Token(code, shape=shape_of(code), quoted=True)
+        elif quote := (match["quote"] or match["single"] or "").strip():
+            is_prose = " " in quote and quote.split()[0] not in PROGRAMS
+            yield Token(quote, shape="text" if is_prose else shape_of(quote), quoted=True)
+        elif word := match["word"]:
+            yield from map(Token, _words(word if re.fullmatch(r"[ei]\.[ge]\.|\.", word) else word.rstrip(".'") or word))
+
+
+def _words(word: str) -> list[str]:
+    for pattern, spelled in _CONTRACTIONS if "'" in word or word.lower() in ("dont", "cant", "cannot") else ():
+        word = pattern.sub(spelled, word)
+    if "/" in word and (word.lower(),) not in lexicon():
+        halves = word.split("/")
+        if all(half.lower() in PROGRAMS for half in halves) or (not shape_of_word(word) and all(halves)):
+            return " / ".join(halves).split()
+    if word.lower().endswith("-only") and (word.lower(),) not in lexicon():
+        return [word[:-5], "only"]
+    return _MARKS.get(word, word).split()
+
+
+def _bare_commands(pieces: Sequence[Token]) -> Iterator[Token]:
+    """Join up a command that was written without code marks: a program, its subcommands and its options."""
+    start = 0
+    while start < len(pieces):
+        end = start + 1
+        if pieces[start].text in PROGRAMS and not pieces[start].quoted:
+            is_run = start > 0 and pieces[start - 1].text.lower() in ("run", "running")
+            while end < len(pieces) and _continues(pieces[start:end], pieces[end], is_run):
+                end += 1
+        text = " ".join(piece.text for piece in pieces[start:end])
+        is_command = end > start + 1 and tuple(text.split()) not in lexicon()
+        yield from [Token(text, shape="command")] if is_command else pieces[start:end]
+        start = end
+
+
+def _continues(command: Sequence[Token], piece: Token, is_run: bool) -> bool:
+    last = command[-1].text
+    if piece.quoted:
+        return False
+    if re.match(r"--?[A-Za-z]", piece.text):
+        return True
+    is_job = last in ("run", "exec") or (is_run and len(command) == 1 and last in _TOOLS["target_runners"])
+    if is_job:
+        return piece.text[0].isalpha() and not any_has(_phrases([piece]), "link", "prep", "joiner", "mark")
+    return piece.text in _SUBCOMMANDS and not last.startswith("-") and last != "just"
+
+
+def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
+    known, start = lexicon(), 0
+    words = ["" if piece.shape else piece.text.lower() for piece in pieces]
+    while start < len(pieces):
+        ends = range(min(len(pieces), start + LONGEST_PHRASE), start, -1)
+        end = next((end for end in ends if tuple(words[start:end]) in known), start + 1)
+        piece, tags = pieces[start], known.get(tuple(words[start:end]), frozenset())
+        if end > start + 1:
+            yield Token(" ".join(words[start:end]), tags)
+        elif piece.shape:
+            yield piece
+        else:
+            is_written_so = piece.text != words[start] and (piece.text,) in known
+            shape = shape_of_word(piece.text)
+            is_only_word = shape in ("code", "name", "path") and tags and not piece.text.islower()
+            yield replace(piece, tags=known[piece.text,] if is_written_so else tags, shape="" if is_only_word else shape)
+        start = end
