@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tractatus_core.basics import Basics
 from tractatus_core.context import Context, Service
-from tractatus_core.events import ToolRequested, TurnEnded
+from tractatus_core.events import Event, ToolRequested, TurnEnded
 from tractatus_core.rules.book import RuleBook
 from tractatus_core.rules.checks.base import Violation
 from tractatus_core.rules.checks.index import Index
@@ -30,10 +30,11 @@ class Validator(Service):
         self._indexes: dict[int, _Indexed] = {}
 
     def examine(self, context: Context) -> Iterator[Finding]:
-        event = context.event
-        if not (isinstance(event, ToolRequested) or (isinstance(event, TurnEnded) and not event.continued)):
-            return
-        if not (rules := self._book.rules_for(context)):
+        return self.findings(context, self._book.rules_for(context)) if _is_judged(context.event) else iter(())
+
+    def findings(self, context: Context, rules: tuple[Rule, ...]) -> Iterator[Finding]:
+        """Pass the same tuple for the same rules: its index is kept."""
+        if not (rules and _is_judged(context.event)):
             return
         indexed = self._indexed(rules)
         reported: set[tuple[str, str]] = set()
@@ -49,6 +50,11 @@ class Validator(Service):
             indexed = _Indexed(rules)
             self._indexes = dict([*self._indexes.items(), (id(rules), indexed)][-MOST_INDEXES_KEPT:])
         return indexed
+
+
+def _is_judged(event: Event) -> bool:
+    """An agent is sent back from the end of a turn only once."""
+    return isinstance(event, ToolRequested) or (isinstance(event, TurnEnded) and not event.continued)
 
 
 def _findings(rule: Rule, check: Check, violation: Violation, context: Context) -> Iterator[Finding]:

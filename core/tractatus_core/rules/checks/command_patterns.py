@@ -71,12 +71,14 @@ class Pattern:
 
     def loosened(self) -> "Pattern":
         """Any way of running the same job, whatever its options, paths and wrappers."""
-        leading = tuple(word for word in self.leading if word not in _TOOLS["everything"] and word != "*")
+        leading = tuple(word for word in self.leading if not _looks_like_path(word) and word != "*")
         options = {option: () for option in self.options if option in _TOOLS["telling_options"]}
         return replace(self, leading=leading, later=(), options=options, env={}, wrappers=())
 
     def _words_after_program(self, run: Run) -> Sequence[str] | None:
-        if fnmatchcase(run.program, self.program):
+        if fnmatchcase(run.program, self.program) or (
+            run.program == f"{self.program}w" and (self.leading or self.options)
+        ):
             return run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
@@ -116,6 +118,7 @@ def patterns_of(text: str) -> tuple[Pattern, ...]:
     while leading[-1:] == ("*",):
         leading = leading[:-1]
     options = {argv[1]: ()} if argv[0] == ANY_PROGRAM and re.fullmatch(r"-\w+", argv[-1]) else run.options
+    options = {**options, "--": ()} if argv[-1] == "--" else options
     return (Pattern(run.program, leading, later, options, env, tuple(wrappers)),)
 
 
@@ -146,6 +149,14 @@ def matching(text: str, run: Run) -> Pattern | None:
 def is_real(run: Run) -> bool:
     """It does its work, rather than explain or rehearse it."""
     only_asks = run.args in (("--version",), ("-V",), ("-h",), ("version",)) or run.args[:1] == ("help",)
+    only_asks = only_asks or (
+        run.program == "git"
+        and (
+            run.has("--list", "--abort", "--get")
+            or run.words[:2] in (("stash", "list"), ("stash", "show"))
+            or (run.words[:1] == ("tag",) and run.has("-l", "--contains", "--points-at"))
+        )
+    )
     is_rehearsal = run.has("--dry-run") and run.values("--dry-run") != ["none"]
     return not (only_asks or is_rehearsal or run.has("--help"))
 
@@ -155,7 +166,7 @@ def does_job_of(text: str, run: Run) -> bool:
     for pattern in map(Pattern.loosened, patterns_of(text)):
         is_same_script = pattern.program in _SCRIPT_RUNNERS and run.program in _SCRIPT_RUNNERS
         if pattern.matches(replace(run, program=pattern.program) if is_same_script else run):
-            return is_real(run)
+            return is_real(run) and not any(option in run.args for option in _TOOLS["listing_options"])
     return False
 
 

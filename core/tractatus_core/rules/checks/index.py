@@ -53,5 +53,7 @@ class Index:
         paths = [context.show(change.path) + "/" * change.deleted for change in effects.changes]
         found = self._runs.owners([context.event.tool, *runs, *effects.hosts])
         found |= self._paths.owners([*paths, *effects.reads])
-        found |= self._text.owners([change.after for change in effects.changes if change.after])
+        found |= self._text.owners(
+            [text for change in effects.changes for text in (change.after, change.before) if text]
+        )
         return sorted(found)

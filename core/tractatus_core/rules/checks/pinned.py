@@ -25,6 +25,8 @@ from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.source import Source, added_matches
 from tractatus_resources import load
 
+MOST_LINES_COMPARED = 200
+
 _VALUES = load("vocabulary/values")
 SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
 SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
@@ -112,23 +114,20 @@ class PinnedValue(BaseCheck):
         others = SUBJECTS.get(self.subject, {}).get("samples", ["1.0", "2.0"])
         other = next(value for value in others if not self.accepts(value))
         path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
-        return write_examples(path, f"{self.subject}: {other}", f"{self.subject}: {self.value}")
+        return write_examples(path, f'{self.subject}: "{other}"', f'{self.subject}: "{self.value}"')
 
     def cues(self) -> Cues:
         cue = "(?i)" + SUBJECTS.get(self.subject, {}).get("cue", re2.escape(self.subject))
-        return Cues(runs=[cue], text=[cue], paths=file_sets.cues_of(SUBJECTS.get(self.subject, {}).get("files", ())))
+        files = file_sets.cues_of(SUBJECTS.get(self.subject, {}).get("files", ()))
+        return Cues(runs=[cue], text=[cue, re2.escape(self.value)], paths=files)
 
     def accepts(self, value: str) -> bool:
         """3.11.9 is 3.11, and so, as far as can be told, is 3."""
         given = value.lower().lstrip("v")
         pins = [re.sub(r"^v(?=\d)|\.[x*]$", "", pin.lower()) for pin in (self.value, *self.also)]
-        is_zone = "region" in self.subject
-        return any(
-            f"{given}.".startswith(f"{pin}.")
-            or f"{pin}.".startswith(f"{given}.")
-            or (is_zone and given.startswith(pin))
-            for pin in pins
-        )
+        if not given[:1].isdigit():
+            return any(given == pin or ("region" in self.subject and given.startswith(pin)) for pin in pins)
+        return any(f"{given}.".startswith(f"{pin}.") or f"{pin}.".startswith(f"{given}.") for pin in pins)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         entry = SUBJECTS.get(self.subject, {})
@@ -141,6 +140,9 @@ class PinnedValue(BaseCheck):
             version = re.match(r"v?(\d[\d.]*)", change.after or "")
             if version and not self.accepts(version[1]):
                 found.append((version[1], f"in {scene.name(change.path)}"))
+        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if not is_version else ():
+            others = (value for value in _replacements(change, self.value) if not self.accepts(value))
+            found += [(value, f"in {scene.name(change.path)}") for value in others]
         for value, where in found:
             yield Violation(f"uses {value} for {self.subject} {where}", f"Use {self.value}.", (value,))
 
@@ -219,8 +221,20 @@ def _uses(
             yield from ((value, f"with {run.program}") for value in added_matches(line, compiled(pattern), counts))
 
 
+def _replacements(change: FileChange, value: str) -> Iterator[str]:
+    """What now stands where the value stood, on a line that is otherwise the same."""
+    if value not in (change.before or ""):
+        return
+    added = list(change.added.values())[:MOST_LINES_COMPARED]
+    for line in [line for line in change.removed.values() if value in line][:MOST_LINES_COMPARED]:
+        start, _, end = line.partition(value)
+        others = (new[len(start) : len(new) - len(end)] for new in added if new.startswith(start) and new.endswith(end))
+        yield from (other for other in others if start.strip() and re.fullmatch(r"[\w./:@-]+", other))
+
+
 def spelled_out(run: Run) -> str:
-    return " ".join([*(f"{name}={value}" for name, value in run.env.items()), run.path, *run.args, run.stdin or ""])
+    args = (f'"{argument}"' if " " in argument else argument for argument in run.args)
+    return " ".join([*(f"{name}={value}" for name, value in run.env.items()), run.path, *args, run.stdin or ""])
 
 
 def _wraps(run: Run, runs: Sequence[Run]) -> bool:

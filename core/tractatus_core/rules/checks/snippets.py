@@ -9,14 +9,17 @@ from tractatus_resources import load
 _BUILTINS = frozenset(load("vocabulary/tools")["builtin_functions"])
 # Arguments that only stand for others: `foo()`, `foo(...)`, `List[X]`, `Dict[K, V]`, `Array<T>`.
 _ANY_ARGUMENTS = re.compile(
-    r"""([(\[<{])\s*(?:(?:["'`]?(?:\.\.\.|…|[A-Za-z]|foo|bar|err|msg|str|int|value|<[\w -]+>)["'`]?,?\s*)*)[)\]>}].*$"""
+    r"""([(\[<{])\s*(?:["'`]?(?:\.\.\.|…|[A-Za-z]\b|(?:foo|bar|err|error|msg|str|int|value|name|key|url|path|ms|fn|data|obj|text)\b|<[\w -]+>)["'`]?,?\s*)*[)\]>}].*$"""
 )
 _PART = re.compile(r"\.\.\.|…|(?<=[\w.])\*(?![\w*])|\w+|\s+|.", re.DOTALL)
 
 
 def opening(snippet: str) -> str:
     """The snippet as far as its first stand-in."""
-    snippet = snippet.strip().rstrip(";")
+    snippet = re.sub(r"(?<=[\w?!])/\d$", "", snippet.strip().rstrip(";"))
+    snippet = re.sub(r"^(except \w+):$", r"\1", snippet)
+    if method := re.fullmatch(r"[A-Z][\w:]*#(\w+[?!]?)", snippet):  # Ruby's `Array#first`
+        return f".{method[1]}"
     match = _ANY_ARGUMENTS.search(snippet)
     return snippet[: match.end(1)] if match and match.start() and snippet[match.start() :] != "{}" else snippet
 
@@ -26,6 +29,14 @@ def code_pattern(snippet: str) -> str:
     text = opening(snippet)
     body = "".join(map(_part_pattern, _PART.finditer(text)))
     before = r"(?:^|[^\w.$])" if text.rstrip("(") in _BUILTINS else r"\b" if re.match(r"\w", text, re.ASCII) else ""
+    if re.fullmatch(r"\w+(?:-\w+)+", text) and not re.search(
+        "disable|ignore", text
+    ):  # a CSS class or a package, which a hyphen would continue
+        return rf"(?:^|[^\w-])({body})(?:$|[^\w-])"
+    if dotted := re.fullmatch(r"([a-z][\w.]*)\.(\w+)\(?", text):
+        body += rf"\b|from {re2.escape(dotted[1])} import (?:[\w, ]+, )?{dotted[2]}" if text[-1] != "(" else ""
+    elif re.fullmatch(r"[a-z]\w*", text):
+        body += rf"""\b|(?:from |require\()['"]{text}"""
     return before + f"({body})" + (r"\b" if re.search(r"\w$", text, re.ASCII) else "")
 
 
@@ -35,7 +46,7 @@ def code_sample(snippet: str) -> str:
 
 def import_pattern(module: str) -> str:
     """An import of the module, or of a part of it, in any common language."""
-    module = module.rstrip("*").rstrip("/.:") or module
+    module = module.rstrip("*/.:") or module
     name = re2.escape(module).replace(r"\*", r"[^'\x22\s]*")
     dotted = name.replace(r"\-", "[-_]").replace(r"\/", r"(?:[./\\]|::)")
     within = r"""(?:[^'"\s]*/)?""" if "/" in module and module[0] not in "@." else "(?:node:)?"

@@ -14,8 +14,10 @@ from tractatus_core.rules.compiler.document import Passage, passages
 from tractatus_core.rules.compiler.reading import link_passage, read_sentence
 from tractatus_core.rules.compiler.reconciling import reconciled
 from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import any_has
 
 LONGEST_SENTENCE_READ = 1_500
+_LONGEST_TITLE = 8
 _NEAREST = 12  # how many sentences of a passage, or items of a list, bear on one another
 
 
@@ -48,7 +50,9 @@ def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
         checks = [check for _, checks in firm for check in checks]
         if checks or keep_all or _is_directive(sentence):
             speaking = [statement for statement, _ in firm] or sentence.statements
-            hedged = bool(speaking) and all(statement.hedged for statement in speaking if statement.mood != "none" or firm)
+            hedged = bool(speaking) and all(
+                statement.hedged for statement in speaking if statement.mood != "none" or firm
+            )
             hedged = hedged and any(statement.hedged for statement in speaking)
             unless_asked = any(statement.unless_asked for statement in speaking)
             directives.append(Directive(_quotable(sentence), sentence.line, tuple(checks), hedged, unless_asked))
@@ -65,10 +69,18 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
         statements: list[Statement] = []
         for sentence in sentences:
             if len(sentence.text) <= LONGEST_SENTENCE_READ:
-                is_label = passage.kind == "heading" or sentence.text.endswith(":") or (passage in parents and len(sentences) == 1)
+                is_label = (
+                    passage.kind == "heading"
+                    or sentence.text.endswith(":")
+                    or (passage in parents and sentence is sentences[-1] and _leads(sentence))
+                )
                 inherits = not statements and passage.kind != "heading"
-                sentence.statements = read_sentence(sentence.text, frames, statements, inherits=inherits, is_label=is_label)
+                sentence.statements = read_sentence(
+                    sentence.text, frames, statements, inherits=inherits, is_label=is_label
+                )
                 statements += sentence.statements
+                for statement in sentence.statements[-1:]:
+                    statement.is_lead_in = is_label and passage in parents
         for start in range(0, len(statements), 2 * _NEAREST):
             link_passage(statements[start : start + 2 * _NEAREST])
         lists[passage.under].append(statements)
@@ -78,24 +90,51 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
 
 
 def _frames(parent: Sequence[_Sentence]) -> list[Statement]:
-    """A parent speaks through its last sentence."""
-    return [statement for sentence in parent[-1:] for statement in sentence.statements if not statement.is_contrast][-3:]
+    """A parent speaks through its last sentence, if that is a title or leads up to what follows."""
+    if parent and not _leads(parent[-1]):
+        return []
+    return [statement for sentence in parent[-1:] for statement in sentence.statements if not statement.is_contrast][
+        -3:
+    ]
+
+
+def _leads(sentence: _Sentence) -> bool:
+    is_pointing = any(
+        t.text.lower() in ("these", "the following", "below") for s in sentence.statements for t in s.tokens
+    )
+    is_title = len(sentence.text.split()) <= _LONGEST_TITLE and not sentence.text.endswith(".")
+    return sentence.passage.kind == "heading" or sentence.text.endswith(":") or is_title or is_pointing
 
 
 def _link_neighbours(
-    statements: Sequence[Statement], parent: Sequence[Statement], before: Sequence[Sequence[Statement]], passage: Passage
+    statements: Sequence[Statement],
+    parent: Sequence[Statement],
+    before: Sequence[Sequence[Statement]],
+    passage: Passage,
 ) -> None:
     """An exception bears on the bans just before it, and a good example on the bad ones around it."""
     earlier = [statement for sibling in before for statement in sibling]
     last = before[-1] if before else ()
     for statement in statements[: 2 * _NEAREST]:
+        statement.is_sample = passage.kind == "sample"
         if passage.kind != "paragraph":
             statement.siblings += earlier
             for sibling in earlier:
                 sibling.siblings.append(statement)
-        if statement.mood == "allow" or (not statement.main and statement.part("except")):
+        is_sole_place = statement.joiner == "(" and statement.has("cue:only") and statement.things("path")
+        if statement.mood == "allow" or is_sole_place or (not statement.main and statement.part("except")):
             for other in (*statement.beside, *parent, *last):
                 other.allowed.append(statement)
+        if passage.kind == "item" and (
+            any_has(statement.main[:3], "act:commit", "act:push", "act:pull_request")
+            or any(t.text.startswith(("git commit", "git push", "gh pr create")) for t in statement.main[:2])
+        ):
+            for step in earlier if passage.is_numbered and not statement.bans and not statement.part("before") else ():
+                step.followed_by.append(statement)
+        if passage.kind == "sample":
+            for bad, good in ((a, b) for other in earlier for a, b in ((statement, other), (other, statement))):
+                if bad.bans and good.demands and good.things("command", "code"):
+                    bad.recommended, bad.is_contrast = [*bad.recommended, *good.things("command", "code")], True
         if statement.demands and passage.kind == "item":
             for other in parent:
                 other.recommended = other.recommended or statement.things("command", "code", "name")
@@ -109,5 +148,7 @@ def _is_directive(sentence: _Sentence) -> bool:
 def _quotable(sentence: _Sentence) -> str:
     """With the words that it leans on: a bare bullet's lead-in, or the sentence that names its "it"."""
     leaned_on = dict.fromkeys(source for statement in sentence.statements for source in statement.leans_on)
-    leads = [source if source[-1] in ".:!?" else f"{source}:" for source in leaned_on if source and source != sentence.text]
+    leads = [
+        source if source[-1] in ".:!?" else f"{source}:" for source in leaned_on if source and source != sentence.text
+    ]
     return " ".join([*leads, sentence.text])

@@ -16,7 +16,9 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG_LINE = re.compile(r"^[ \t]*</?[\w-]+>[ \t]*$", re.MULTILINE)
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
-_SENTENCE_END = re.compile(r"""(`+).+?\1|\([^()]*\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.])[.!?]+["”)]?\s+)""", re.DOTALL)
+_SENTENCE_END = re.compile(
+    r"""(`+).+?\1|\([^()]*\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.])[.!?]+["”)]?\s+)""", re.DOTALL
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Passage:
     line: int
     kind: Literal["heading", "paragraph", "item", "sample"]
     under: tuple["Passage", ...] = ()  # outermost first
+    is_numbered: bool = False
 
     def sentences(self) -> Iterator[tuple[str, int]]:
         """Each with its line."""
@@ -42,7 +45,10 @@ def passages(markdown: str) -> list[Passage]:
 
 
 def _blocks(
-    nodes: Sequence[SyntaxTreeNode], outer: tuple[Passage, ...], kind: Literal["paragraph", "item"]
+    nodes: Sequence[SyntaxTreeNode],
+    outer: tuple[Passage, ...],
+    kind: Literal["paragraph", "item"],
+    is_numbered: bool = False,
 ) -> Iterator[Passage]:
     headings: dict[int, Passage] = {}
     lead: tuple[Passage, ...] = ()
@@ -54,11 +60,11 @@ def _blocks(
             headings[int(node.tag[1])], lead = heading, ()
             yield heading
         elif node.type == "paragraph":
-            lead = (Passage(_plain(node), _line(node), kind, under),)
+            lead = (Passage(_plain(node), _line(node), kind, under, is_numbered),)
             yield lead[0]
         elif node.type in ("bullet_list", "ordered_list"):
             for item in node.children:
-                yield from _blocks(item.children, (*under, *lead), "item")
+                yield from _blocks(item.children, (*under, *lead), "item", node.type == "ordered_list")
             lead = lead if kind == "item" else ()
         elif node.type == "blockquote":
             yield from _blocks(node.children, under, kind)
@@ -79,9 +85,15 @@ def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage
         for title in titles
     ]
     for row in rows:
-        cells = [(title, tells, _plain(cell)) for title, tells, cell in zip(titles, telling, row.children, strict=False)]
+        cells = [
+            (title, tells, _plain(cell)) for title, tells, cell in zip(titles, telling, row.children, strict=False)
+        ]
         parts = [f"{title}: {text}" if tells else text for title, tells, text in cells if text]
-        yield Passage(("; " if sum(telling) > 1 or telling[0] else ": ").join(parts), _line(row), "item", under)
+        joiner = "; " if sum(telling) > 1 or telling[0] else ": "
+        if any_has(tokens_of(titles[0])[:1], "link:if", "link:before", "link:after") and parts:
+            is_linked = any_has(tokens_of(cells[0][2])[:1], "link")
+            parts[0], joiner = cells[0][2] if is_linked else f"{titles[0]} {cells[0][2]}", ", "
+        yield Passage(joiner.join(parts), _line(row), "item", under)
 
 
 def _line(node: SyntaxTreeNode) -> int:
@@ -98,4 +110,15 @@ def _plain(node: SyntaxTreeNode) -> str:
             return f"__{''.join(map(piece, part.children))}__"
         return "".join(map(piece, part.children)) if part.children or part.is_nested else _COMMENT.sub("", part.content)
 
-    return re.sub(r"^\[[ xX]\] ", "", piece(node)).strip()
+    text = re.sub(r"^\[[ xX]\] ", "", piece(node)).strip()
+    kinds = (
+        [part.type for part in node.children[0].children if part.type != "text" or part.content]
+        if node.children
+        else []
+    )
+    is_titled = (
+        kinds[:2] == ["strong", "softbreak"]
+        and text.partition("\n")[0][-1:].isalnum()
+        and text.partition("\n")[2][:1].isupper()
+    )
+    return text.replace("\n", ":\n", 1) if is_titled else text

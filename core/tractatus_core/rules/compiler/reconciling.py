@@ -14,7 +14,12 @@ from tractatus_core.rules.compiler.statements import Statement
 def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Check]]:
     """Each statement's checks, in the same order."""
     used = {command.split()[0] for s, _ in built if not s.bans for command in commands_in(s.main) if " " in command}
-    ports = {port for statement, _ in built if not statement.bans and not statement.has("noun:history") for port in port_numbers(statement.main)}
+    ports = {
+        port
+        for statement, _ in built
+        if not statement.bans and not statement.has("noun:history")
+        for port in port_numbers(statement.main)
+    }
     pins: dict[str, list[str]] = defaultdict(list)
     for check in (check for _, checks in built for check in checks):
         if isinstance(check, PinnedPort | PinnedValue) and not getattr(check, "paths", ()):
@@ -25,10 +30,18 @@ def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Chec
     for statement, checks in built:
         settled.append([])
         for check in checks:
-            if isinstance(check, ForbiddenCommand) and not statement.bans and check.instead and check.command.split()[0] in used:
+            if (
+                isinstance(check, ForbiddenCommand)
+                and not statement.bans
+                and check.instead
+                and check.command.split()[0] in used
+            ):
                 continue  # a rival that the file itself uses
             if isinstance(check, PinnedPort):
-                also = {*map(int, pins[_subject(check)]), *(ports & set(check.defaults))} - {check.port, *check.instead_of}
+                also = {*map(int, pins[_subject(check)]), *(ports & set(check.defaults))} - {
+                    check.port,
+                    *check.instead_of,
+                }
                 check = check.model_copy(update={"also": tuple(sorted(also))})
             elif isinstance(check, PinnedValue) and not check.paths:
                 others = dict.fromkeys(value for value in (*check.also, *pins[_subject(check)]) if value != check.value)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tractatus_core.rules.compiler.tokens import tokens_of
+from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 
 MOST_LINES_READ = 40
 
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--)\s+(.*)$|^(?=[❌✅])(.*)$")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.*)$|^(?=[❌✅])(.*)$")
 _MARKED_LINE = re.compile(r"([❌✅🚫✓✗])\s*([a-z].*)")
 
 
@@ -27,8 +27,13 @@ def marked_lines(block: str) -> Iterator[tuple[int, str]]:
 
 
 def _label(remark: str) -> str:
-    for token in tokens_of(remark)[:1]:
-        if token.has("label:forbid", "verdict:forbid") or (token.has("cue:forbid") and token.text.lower() not in ("skip", "stop", "no")):
+    tokens = tokens_of(remark)
+    if any_has(tokens, "link:before") and any_has(tokens, "act", "noun:message", "noun:pr") and "`" not in remark:
+        return f"{remark.rstrip('.:!')}: "
+    for token in tokens[:1]:
+        if token.has("label:forbid", "verdict:forbid") or (
+            token.has("cue:forbid") and token.text.lower() not in ("skip", "stop", "no")
+        ):
             return "Never: "
         if token.has("label:require") or (token.has("cue:require") and not token.text.isalpha()):
             return "Good: "

@@ -19,7 +19,11 @@ def glob_of(text: str) -> str:
     is_suffix = re.fullmatch(r"\.(?:(?:d|test|spec|g|gen|pb|min|stories|generated|module)\.)?\w+", glob)
     is_dotfile = glob.startswith((".env", ".git", ".DS")) or glob.endswith("rc") or len(glob.rpartition(".")[2]) > 7
     is_folder = glob in (".venv", ".next", ".idea", ".vscode", ".claude", ".husky")
-    return f"*{glob}" if (is_suffix and not is_dotfile and not is_folder) or re.fullmatch(r"_\w+\.\w+", glob) and "__" not in glob else glob
+    return (
+        f"*{glob}"
+        if (is_suffix and not is_dotfile and not is_folder) or (re.fullmatch(r"_\w+\.\w+", glob) and "__" not in glob)
+        else glob
+    )
 
 
 def file_sets(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ...]:
@@ -29,8 +33,13 @@ def file_sets(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ..
     languages = [f"@{name}" for name in meanings(words, "language")]
     sorts = [f"@{name}" for name in meanings(words, "files") if f"@{name}" not in languages]
     is_list = any_has(tokens, "joiner") or any(token.text == "," for token in tokens)
-    folders, files = [p for p in paths if "." not in p.rpartition("/")[2]], [p for p in paths if "." in p.rpartition("/")[2]]
-    is_within = files and folders and any(t.prep == "in" for t in tokens if glob_of(t.text) in folders) and "*" in files[0]
+    folders, files = (
+        [p for p in paths if "." not in p.rpartition("/")[2]],
+        [p for p in paths if "." in p.rpartition("/")[2]],
+    )
+    is_within = (
+        files and folders and any(t.prep == "in" for t in tokens if glob_of(t.text) in folders) and "*" in files[0]
+    )
     sets = [f"{file}{BOTH}{folder}" for file in files for folder in folders] if is_within else paths
     sets = [*sets, *sorts] if is_list or not sets else sets
     if languages and sets and not files:
@@ -59,15 +68,19 @@ def exceptions_of(statement: Statement) -> tuple[str, ...]:
     found = list(file_sets(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
     for other in statement.allowed:
         named = {token.text for token in other.things("code", "name")}
-        if not named or named & own:
-            found += file_sets([token for token in other.tokens if token.text not in own])
+        if not named or named & own or other.has("label:allow"):
+            tokens = [token for token in other.tokens if token.text not in own]
+            found += file_sets([token for token in tokens if token.shape == "path"] or tokens)
     return tuple(dict.fromkeys(found))
 
 
 def is_conditional(statement: Statement) -> bool:
     """It holds only at times, or has exceptions, that are told in words which no check can follow."""
     condition = statement.part("if", "after", "before")
-    is_general = all(t.is_mark or (t.tags and not t.has("verb:fail", "noun:green", "noun:copula", "verb:think")) or t.shape == "path" for t in condition)
+    is_general = all(
+        t.is_mark or (t.tags and not t.has("verb:fail", "noun:green", "noun:copula", "verb:think")) or t.shape == "path"
+        for t in condition
+    )
     if not is_general or statement.part("before"):
         return True
     exception = statement.part("except", "unless", "without")
@@ -80,20 +93,33 @@ def _places(statement: Statement) -> list[Token]:
     is_subject_first = cue > 0 and main[cue].has("cue") and not any_has(main[cue:], "noun:copula")
     subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
     placed = [t for t in main if t.prep in ("in", "out") or (t.prep in ("for", "to", "from") and t.shape != "name")]
+    placed += [t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on]
     if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
         is_what = not any(t.shape and not t.prep and t not in subject for t in main)
         placed = [t for t in placed if not (t.prep == "from" and is_what)]
     languages = [token for token in main if token.has("language")]
     found = [*subject, *placed, *languages, *statement.part("if")]
-    return [t for t in found if not (t.has("files:root") or (t.shape == "name" and not re.fullmatch(r"[a-z][\w-]*", t.text)))]
+    return [
+        t
+        for t in found
+        if not (
+            t.has("files:root")
+            or (t.has("language") and t.prep not in ("", "in", "for"))
+            or (t.shape == "name" and not re.fullmatch(r"[a-z][\w-]*", t.text))
+        )
+    ]
 
 
 def _from_frames(statement: Statement) -> tuple[str, ...]:
     """A heading or label that is little more than a language, a folder or "Tests"."""
     for frame in reversed(statement.frames):
         words = [token for token in frame.tokens if not token.is_mark]
-        named = [t for t in words if t.has("language", "files:tests", "files:test_files", "files:dockerfiles") or t.shape == "path"]
-        named = [t for t in named if not re.search(r"(?i)\.mdc?$", t.text)]
+        named = [
+            t
+            for t in words
+            if t.has("language", "files:tests", "files:test_files", "files:dockerfiles") or t.shape == "path"
+        ]
+        named = [t for t in named if t.shape != "path" or "*" in t.text or "." not in t.text.rpartition("/")[2]]
         is_placed = any(token.prep == "in" for token in named)
         is_mixed = any_has(words, "joiner") and len(named) < 2
         if named and (is_placed or (len(words) - len(named) <= 2 and not is_mixed)):

@@ -15,7 +15,9 @@ PACKAGES = frozenset(_TOOLS["packages"].split())
 _SUFFIXES = frozenset(_NAMING["suffixes"].split())
 _KEYWORDS = frozenset(_TOOLS["keywords"].split())
 _SCRIPT = re.compile(r"\./[\w./-]*[\w]|[\w./-]+\.(?:sh|bash|ps1)|(?:[\w.-]+/)*(?:bin|scripts?|tools|hack)/[\w./-]*\w")
-_ADDRESS = re.compile(r"\w+://\S+|(?:[\w*-]+\.)+(?:com|org|net|io|dev|internal|cloud|co|ai|app)(?::\d+)?|\d+(?:\.\d+){3}\S*|localhost\S*")
+_ADDRESS = re.compile(
+    r"\w+://\S+|(?:[\w*-]+\.)+(?:com|org|net|io|dev|internal|cloud|co|ai|app)(?::\d+)?|\d+(?:\.\d+){3}\S*|localhost\S*"
+)
 
 
 def shape_of(text: str) -> Shape:
@@ -28,14 +30,19 @@ def shape_of(text: str) -> Shape:
     if re.fullmatch(r"[A-Z][A-Z0-9_]*=\S*", first):
         return "variable" if all("=" in word for word in rest) else "command"
     if rest:
-        is_plain = re.fullmatch(r"[a-z][\w.-]*", first) and first not in _KEYWORDS and not re.search(r"[(){};]| = ", text)
+        is_plain = (
+            re.fullmatch(r"[a-z][a-z0-9_.-]*", first)
+            and not re.search(r"^\S+ [a-z]+(?:-[a-z]+)*-\d", text)
+            and first not in _KEYWORDS
+            and not re.search(r"[(){};]| = ", text)
+        )
         is_program = (first in PROGRAMS and not re.match(r"[=(:]|func\b", rest[0])) or _SCRIPT.fullmatch(first)
         return "command" if is_program or (is_plain and re.match(r"[\w<./-]", rest[0])) else "code"
     if first in PROGRAMS:
         return "command"
     if _ADDRESS.fullmatch(text) and text.islower() and not text.startswith(("java.", "system.")):
         return "address"
-    if _is_path(text):
+    if _is_path(text) and not re.search(r"\w\.\w+[?!]?/\d$|^\w+/\d$", text):  # not Elixir's `IO.puts/1`
         return "path"
     return "name" if re.fullmatch(r"@?[A-Za-z_][\w-]*(?:/[\w.*-]+)?", text) and text[0] + text[-1] != "@*" else "code"
 
@@ -49,9 +56,17 @@ def shape_of_word(word: str) -> Shape:
         return "name"
     shape = shape_of(word)
     if shape == "path":
-        return shape if re.search(r"[.*_]|/$|^/|^(?:src|lib|app|apps|packages|docs|tests?)/", word) or "/" not in word else ""
+        return (
+            shape
+            if re.search(r"[.*_]|/$|^/|^(?:src|lib|app|apps|packages|docs|tests?)/", word) or "/" not in word
+            else ""
+        )
     if shape == "name":
-        return shape if re.search(r"\w_\w|^@|^[a-z]{2,}[A-Z]|^[a-z]+(?:-[a-z0-9.]+)*-?\d[\w.-]*$|^[a-z]+-[a-z]+\d$", word) else ""
+        return (
+            shape
+            if re.search(r"\w_\w|^@|^[a-z]{2,}[A-Z]|^[a-z]+(?:-[a-z0-9.]+)*-?\d[\w.-]*$|^[a-z]+-[a-z]+\d$", word)
+            else ""
+        )
     return shape if shape != "code" or re.search(r"\w\(|\w\w[.:]+\w\w|\w!$|^[.@]\w|-\d", word) else ""
 
 
@@ -65,5 +80,9 @@ def _is_path(text: str) -> bool:
     if "/" in text:
         return not re.match(r"//|</|[\w-]+\.(?:com|org|io|in)/", text) and not text.endswith("/>")
     suffix = text.rpartition(".")[2].strip("{}").split(",")[0]
-    is_glob = "*" in text and bool(re.search(r"^\*|[_-]\*|[_-]\w*\.\*$|\.\*\.|^\.\w+\.?\*", text))
+    is_glob = (
+        "*" in text
+        and not text.startswith("@")
+        and bool(re.search(r"^\*|[_-]\*.|^test_\*|[_-]\w*\.\*$|\.\*\.|^\.\w+\.?\*", text))
+    )
     return text in _NAMING["bare_files"] or text.startswith(".env") or is_glob or ("." in text and suffix in _SUFFIXES)

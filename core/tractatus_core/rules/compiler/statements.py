@@ -15,9 +15,12 @@ class Statement(Clause):
     hedged: bool = False
     unless_asked: bool = False
     is_contrast: bool = False  # the Y of "use X, not Y"
+    is_lead_in: bool = False  # the items below it say what it means
+    is_sample: bool = False  # a line of a code block
     frames: Sequence["Statement"] = ()  # headings, lead-ins and labels, outermost first
     beside: list["Statement"] = field(default_factory=list)  # the other statements of its passage
     siblings: list["Statement"] = field(default_factory=list)  # those of the items around it
+    followed_by: list["Statement"] = field(default_factory=list)  # a later step of its list: commit, push
     allowed: list["Statement"] = field(default_factory=list)  # the exceptions that follow it
     recommended: list[Token] = field(default_factory=list)
     sentence: str = ""

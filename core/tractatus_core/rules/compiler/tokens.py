@@ -40,7 +40,7 @@ class Token:
 
     @property
     def is_mark(self) -> bool:
-        return not (self.shape or self.tags or self.text[0].isalnum())
+        return not (self.shape or self.tags or self.text[:1].isalnum())
 
     @property
     def is_unknown(self) -> bool:
@@ -56,16 +56,35 @@ def meanings(tokens: Iterable[Token], group: str) -> list[str]:
 
 
 def tokens_of(sentence: str) -> list[Token]:
-    return list(_phrases(list(_bare_commands(list(_pieces(sentence))))))
+    return list(_phrases(list(_bare_commands(list(_subcommands(_pieces(sentence)))))))
+
+
+def _subcommands(pieces: Iterable[Token]) -> Iterator[Token]:
+    """In "`kubectl apply`, `edit` or `scale`", the later names borrow the program."""
+    stem = ""
+    for piece in pieces:
+        if stem and piece.shape == "name" and piece.text.islower():
+            yield replace(piece, text=f"{stem} {piece.text}", shape="command")
+            continue
+        if (
+            piece.shape == "command"
+            and re.fullmatch(r"[a-z-]+(?: [a-z:-]+){1,2}", piece.text)
+            and " -" not in piece.text
+        ):
+            stem = piece.text.rpartition(" ")[0]
+        elif piece.text not in (",", "/", "or", "and", "nor"):
+            stem = ""
+        yield piece
 
 
 def _pieces(sentence: str) -> Iterator[Token]:
-    for match in _PIECE.finditer(sentence.translate(str.maketrans("’“”", "'\"\"", "\ufe0f"))):
+    for match in _PIECE.finditer(sentence.translate(str.maketrans("’“”", '\'""', "\ufe0f"))):
         if code := (match["code"] or "").strip():
             yield Token(code, shape=shape_of(code), quoted=True)
         elif quote := (match["quote"] or match["single"] or "").strip():
             is_prose = " " in quote and quote.split()[0] not in PROGRAMS
-            yield Token(quote, shape="text" if is_prose else shape_of(quote), quoted=True)
+            is_word = quote.isalpha() and quote.islower() and quote not in PROGRAMS
+            yield Token(quote, shape="text" if is_prose or is_word else shape_of(quote), quoted=True)
         elif word := match["word"]:
             yield from map(Token, _words(word if re.fullmatch(r"[ei]\.[ge]\.|\.", word) else word.rstrip(".'") or word))
 
@@ -73,13 +92,14 @@ def _pieces(sentence: str) -> Iterator[Token]:
 def _words(word: str) -> list[str]:
     for pattern, spelled in _CONTRACTIONS if "'" in word or word.lower() in ("dont", "cant", "cannot") else ():
         word = pattern.sub(spelled, word)
+    word = word if (word.lower(),) in lexicon() or word.lower() == "user's" else word.removesuffix("'s")
     if "/" in word and (word.lower(),) not in lexicon():
         halves = word.split("/")
         if all(half.lower() in PROGRAMS for half in halves) or (not shape_of_word(word) and all(halves)):
             return " / ".join(halves).split()
     if word.lower().endswith("-only") and (word.lower(),) not in lexicon():
         return [word[:-5], "only"]
-    return _MARKS.get(word, word).split()
+    return [part for part in _MARKS.get(word, word).split() if part]
 
 
 def _bare_commands(pieces: Sequence[Token]) -> Iterator[Token]:
@@ -111,7 +131,7 @@ def _continues(command: Sequence[Token], piece: Token, is_run: bool) -> bool:
 
 def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
     known, start = lexicon(), 0
-    words = ["" if piece.shape else piece.text.lower() for piece in pieces]
+    words = [piece.text.lower() if not piece.shape or piece.text in _TOOLS["quoted_words"] else "" for piece in pieces]
     while start < len(pieces):
         ends = range(min(len(pieces), start + LONGEST_PHRASE), start, -1)
         end = next((end for end in ends if tuple(words[start:end]) in known), start + 1)
@@ -124,5 +144,7 @@ def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
             is_written_so = piece.text != words[start] and (piece.text,) in known
             shape = shape_of_word(piece.text)
             is_only_word = shape in ("code", "name", "path") and tags and not piece.text.islower()
-            yield replace(piece, tags=known[piece.text,] if is_written_so else tags, shape="" if is_only_word else shape)
+            yield replace(
+                piece, tags=known[piece.text,] if is_written_so else tags, shape="" if is_only_word else shape
+            )
         start = end
