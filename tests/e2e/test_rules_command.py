@@ -89,7 +89,7 @@ def test_a_sentence_is_explained_without_being_saved(core):
 
 
 def test_what_the_project_file_loosens_is_reported_until_it_is_accepted(core, project):
-    write_files(project, {".tractatus.toml": '[[rule]]\ntext = "Ask before pushing."\nchecks = []\n'})
+    write_files(project, {".tractatus/rules.toml": '[[rule]]\ntext = "Ask before pushing."\nchecks = []\n'})
     assert "rules accept" in run("list", "--json").stderr
     assert run("lint").exit_code == 1
     assert "Accepted." in run("accept").stdout

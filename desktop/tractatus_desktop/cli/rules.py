@@ -136,7 +136,7 @@ def settle(rule_id: RuleId, resolution: Resolution) -> None:
 
 @rules.command()
 def accept() -> None:
-    """Accept what .tractatus.toml loosens. A person must approve."""
+    """Accept what .tractatus/rules.toml loosens. A person must approve."""
     waiting = running_client().get("/v1/rules/files", cwd=os.getcwd(), below=True)["unaccepted"]
     for described in waiting.values():
         say(f"{described}.")
@@ -186,7 +186,7 @@ def draft(
     up_to: UpTo = "INTERNAL",
     accept: Annotated[bool, typer.Option("--accept", help="Put each proposal to a person for approval.")] = False,
 ) -> None:
-    """Ask a model to propose checks for reminders. It is sent their text. Prints tables for .tractatus.toml."""
+    """Ask a model to propose checks for reminders. It is sent their text. Prints tables for .tractatus/rules.toml."""
     from tractatus_desktop.cli import models
 
     if bool(agent) == bool(endpoint) or (endpoint and not model):

@@ -37,7 +37,7 @@ def test_a_sound_proposal_applies_only_once_it_is_accepted(core, agent, rule):
 
 
 def test_its_table_works_in_the_project_file(core, agent, project, rule):
-    write_files(project, {".tractatus.toml": tried(core, rule).table})
+    write_files(project, {".tractatus/rules.toml": tried(core, rule).table})
     assert "CLAUDE.md line 1" in agent.bash("make ship").reason
 
 

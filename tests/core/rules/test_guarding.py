@@ -57,9 +57,9 @@ def test_the_shell_is_judged_alike(agent, command, lost):
 
 def test_protecting_more_paths_is_no_weakening_but_fewer_is(agent, project):
     table = "[[rule]]\ntext = 'Hands off.'\nchecks = [{ kind = 'protected_path', paths = ['vendor/', 'dist/'] }]"
-    write_files(project, {".tractatus.toml": table})
-    assert weakens(agent.edit(".tractatus.toml", "'vendor/'", "'gen/', 'vendor/'")) == []
-    assert weakens(agent.edit(".tractatus.toml", ", 'dist/'", "")) == ["Hands off."]
+    write_files(project, {".tractatus/rules.toml": table})
+    assert weakens(agent.edit(".tractatus/rules.toml", "'vendor/'", "'gen/', 'vendor/'")) == []
+    assert weakens(agent.edit(".tractatus/rules.toml", ", 'dist/'", "")) == ["Hands off."]
 
 
 def test_an_edit_through_a_link_is_seen(agent, project):

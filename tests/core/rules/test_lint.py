@@ -28,7 +28,7 @@ def test_a_contradiction_names_both_sides(core, project):
 def test_a_proposed_merge_keeps_the_firmer_rule(core, agent, project):
     soft = "[[rule]]\ntext = 'Leave it to CI.'\nunless_asked = true\n"
     soft += "checks = [{ kind = 'command', command = 'make deploy' }]"
-    write_files(project, {"CLAUDE.md": NO_DEPLOY, ".tractatus.toml": soft})
+    write_files(project, {"CLAUDE.md": NO_DEPLOY, ".tractatus/rules.toml": soft})
     (item,) = found(core, project)
     core.admin.apply_clicked(TypeAdapter(AnyChange).validate_python(item.change))
     assert [rule.unless_asked for rule in core.rules.in_force(str(project))] == [False]

@@ -152,7 +152,7 @@ def test_while_nothing_changes_the_tuple_is_identical_and_nothing_is_read(core, 
         ("AGENTS.md", b"x" * 1_000_001, "larger than the limit"),
         ("AGENTS.md", NO_RELEASE.encode("utf-16"), "not UTF-8"),
         (".claude/instruction-history.json", b'{"instructions": [', "not valid JSON"),
-        (".tractatus.toml", b"[[rule]\n", "not valid TOML"),
+        (".tractatus/rules.toml", b"[[rule]\n", "not valid TOML"),
     ],
     ids=["oversized", "utf-16", "json", "toml"],
 )

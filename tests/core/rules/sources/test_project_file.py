@@ -11,7 +11,7 @@ SHIP = 'checks = [{ kind = "command", command = "make ship" }]'
 
 
 def write(project, *tables):
-    write_files(project, {"CLAUDE.md": f"{NO_DEPLOY}\n\nAlways be careful.", ".tractatus.toml": "".join(tables)})
+    write_files(project, {"CLAUDE.md": f"{NO_DEPLOY}\n\nAlways be careful.", ".tractatus/rules.toml": "".join(tables)})
 
 
 def table(text, terms):
@@ -23,7 +23,9 @@ def acceptance(core, project):
     return AcceptProjectFile(folder=str(project), digests=digests)
 
 
-@pytest.mark.parametrize(("text", "source"), [("always be *careful*", "CLAUDE.md line 3"), ("New.", ".tractatus.toml")])
+@pytest.mark.parametrize(
+    ("text", "source"), [("always be *careful*", "CLAUDE.md line 3"), ("New.", ".tractatus/rules.toml")]
+)
 def test_a_written_check_applies_at_once(agent, project, text, source):
     write(project, table(text, SHIP))
     assert source in agent.bash("make ship").reason
@@ -64,7 +66,9 @@ def test_accepting_covers_only_the_table_that_was_shown(core, agent, project):
 
 def test_a_bad_table_is_named_and_the_others_hold(core, agent, project):
     write(project, table("One.", "check = []"), table("Two.", SHIP))
-    assert problems(core, project) == [".tractatus.toml: Rule 1 is left out: check: Extra inputs are not permitted."]
+    assert problems(core, project) == [
+        ".tractatus/rules.toml: Rule 1 is left out: check: Extra inputs are not permitted."
+    ]
     assert refuses(agent, "make ship")
 
 
@@ -78,7 +82,7 @@ def test_a_correction_to_a_nested_rule_stays_in_its_folder(agent, project):
 def test_a_projects_files_cannot_displace_a_persons_own_rules(core, agent, project, user_home):
     core.admin.apply_clicked(AddRule(text=NO_RELEASE, project=str(project)))
     history = json.dumps([{"text": NO_DEPLOY, "tractatus": {"observed": True}}])
-    files = {".tractatus.toml": table(NO_RELEASE, "checks = []"), ".claude/instruction-history.json": history}
+    files = {".tractatus/rules.toml": table(NO_RELEASE, "checks = []"), ".claude/instruction-history.json": history}
     write_files(project, files)
     write_files(user_home, {".claude/CLAUDE.md": NO_DEPLOY})
     assert refuses(agent, "make deploy")
