@@ -52,6 +52,8 @@ class Deletions:
             self._judge_remote(removal, run)
         elif removal.kind == "move":
             self._moves.append(removal)
+        elif run and run.program == "git" and run.words[:1] == ("rm",) and not run.has("--force"):
+            return  # git refuses to remove what it could not bring back
         elif removal.kind == "delete" or self._is_clobbered(removal, run):
             self._judge_local(removal, run)
             for move in self._moves if removal.kind == "delete" else ():
@@ -128,8 +130,8 @@ class Deletions:
         if os.path.basename(path) in ("node_modules", "__pycache__") or inside.startswith(f".git{os.sep}"):
             return  # the commonest clean-ups need no git
         states = State.ANY
-        if run and run.program == "git" and removal.kind == "delete":  # `git rm` keeps what it could not bring back
-            states = State.TRACKED if run.has("--force") else State(0)
+        if run and run.program == "git" and removal.kind == "delete":
+            states = State.TRACKED
         elif removal.kind == "overwrite" and self._is_authored(removal, run):
             states = State.UNTRACKED | State.IGNORED
         found = [
