@@ -8,10 +8,12 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from tractatus_desktop.widgets import CodeView
 
 _ENOUGH_TO_FILL = 4_000  # characters
+_LONGEST_LINE = 1_000
 
 
 class CallView(CodeView):
     def __init__(self, detail: str, evidence: str) -> None:
+        detail = "\n".join(map(_in_pieces, detail.split("\n")))
         super().__init__(detail, is_diff="\n@@ " in detail)
         self._start = self.toPlainText()[:_ENOUGH_TO_FILL]
         if (line := _line_at_issue(detail, evidence)) >= self.MOST_LINES - 1:
@@ -23,10 +25,15 @@ class CallView(CodeView):
         trial = QTextDocument(self._start)
         trial.setDefaultFont(self.font())
         trial.setDefaultTextOption(self.document().defaultTextOption())
-        trial.setTextWidth(width)
+        trial.setTextWidth(width - self.verticalScrollBar().sizeHint().width())
         margins = 3 * trial.documentMargin()
         tallest = self.MOST_LINES * self.fontMetrics().lineSpacing() + margins
         self.setFixedHeight(round(min(trial.size().height() + trial.documentMargin(), tallest)))
+
+
+def _in_pieces(line: str) -> str:
+    """Qt takes minutes to wrap one line of a megabyte, as in a minified file."""
+    return "↩\n".join(line[start : start + _LONGEST_LINE] for start in range(0, len(line), _LONGEST_LINE))
 
 
 def _line_at_issue(detail: str, evidence: str) -> int:
