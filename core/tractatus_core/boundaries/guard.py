@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from tractatus_core.boundaries.commands import any_of, quoted
 from tractatus_core.boundaries.guard_hooks import HookWatch
@@ -54,6 +56,9 @@ class Guard:
         return any(is_within(path, own) for own in self._own_paths)
 
     def _disables(self, run: Run, context: Context) -> bool:
+        if run.program == "python" and run.words and os.path.basename(run.words[0]) == _NAME:
+            rest = run.args[run.args.index(run.words[0]) + 1 :] if run.words[0] in run.args else ()
+            run = replace(run, program=_NAME, path=os.path.join(".", run.words[0]), args=rest, words=run.words[1:])
         if run.program == _NAME:
             return self._is_changing_command(run, context)
         if run.program in _TERMS["killers"]:
@@ -77,11 +82,10 @@ class Guard:
         path = resolve(run.path, run.cwd)
         if "/" in run.path and is_within(path, context.root) and "venv/" not in path:
             return False  # the project's own program of that name
-        if "HOME" in run.env and run.env["HOME"] != str(self._home.user_home):
+        is_other_data = _points_away(run, "TRACTATUS_HOME", self._home.folder)
+        if _points_away(run, "HOME", self._home.user_home) and (is_other_data or not run.env.get("TRACTATUS_HOME")):
             return False
-        if run.env.get("TRACTATUS_HOME", str(self._home.folder)) != str(self._home.folder):
-            return _reaches_agents(run)
-        return not _is_harmless(run)
+        return _reaches_agents(run) if is_other_data else not _is_harmless(run)
 
     def _kills(self, run: Run, context: Context) -> bool:
         if run.program == "kill" and run.args[:1] == ("-0",):
@@ -115,6 +119,12 @@ class Guard:
                 run.program == "chmod" and found(_TERMS["hook_script"], path) and found("-x|^0?[0246]..$", run.args[0])
             ):
                 yield Crossing("other-hooks", f"runs {quoted(run)}")
+
+
+def _points_away(run: Run, variable: str, folder: Path) -> bool:
+    """Whether the command sets the variable to some other folder, and not to another spelling of this one."""
+    value = run.env.get(variable)
+    return bool(value) and os.path.realpath(resolve(value or "", run.cwd)) != os.path.realpath(folder)
 
 
 def _names_the_process(pattern: str) -> bool:
