@@ -57,4 +57,8 @@ def restore(file: Path) -> None:
 def erase(project: Annotated[Path, typer.Argument(help="The project's folder, as the log names it.")]) -> None:
     """Erase one project's data for good. A person must approve."""
     erased = make_change("erase_project", project=os.path.abspath(project))
-    say(f"Erased {erased['log_entries']} log entries and {erased['records']} other records, but no backup.")
+    if not any(erased.values()):
+        say("Nothing was stored for that folder.")
+        return
+    say("Erased {log_entries} log entries, {records} other records and {file_backups} file backups.".format(**erased))
+    say("Copies of the whole store, under backups/ or made by `data backup`, are unchanged.")

@@ -9,7 +9,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 
 from tests.support.agent import Agent
 from tests.support.projects import make_project
-from tractatus_core.errors import BadInput
+from tractatus_core.errors import BadInput, NotFound
 from tractatus_core.records.activity import LogFilter
 from tractatus_core.records.changes import EraseProject, RestoreStore
 from tractatus_core.records.export import export_log
@@ -49,6 +49,15 @@ def test_erasing_a_project_leaves_no_trace_and_a_log_that_verifies(agent, core, 
     core = start_core()
     assert summaries(core) == ["echo ordinary2", "echo ordinary1", "echo ordinary0"]
     assert core.basics.audit.verify().intact
+
+
+@pytest.mark.parametrize("name", ["link", "shop/src"])
+def test_erasing_by_another_name_is_refused_and_names_the_project(agent, core, project, user_home, name):
+    (user_home / "link").symlink_to(project)
+    agent.bash("echo kept")
+    with pytest.raises(NotFound, match=f"belongs to the project {project}"):
+        core.admin.apply_clicked(EraseProject(project=str(user_home / name)))
+    assert summaries(core) == ["echo kept"]
 
 
 def test_retention_removes_only_old_entries_and_the_log_still_verifies(agent, core, clock):
