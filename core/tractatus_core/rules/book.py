@@ -49,7 +49,7 @@ class RuleBook(Service):
         self._sessions = sessions
         self.kept = Kept(basics)
         self._library = Library(str(basics.home.user_home))
-        self._listener = Listener(basics, self.kept)
+        self._listener = Listener(basics, self.kept, sessions.tuning)
         self._attendances: WeakKeyDictionary[Session, Attendance] = WeakKeyDictionary()
         self._selections: dict[tuple[Where, frozenset[str], str], _Selection] = {}
         self._visited: dict[Where, None] = {}

@@ -16,6 +16,7 @@ from tractatus_core.rules.making import rule_id
 from tractatus_core.rules.rule import LONGEST_RULE, Rule
 from tractatus_core.rules.wording import gist
 from tractatus_core.sessions.session import Prompt, Session
+from tractatus_core.sessions.tuning import Tuning
 from tractatus_core.text import one_line
 from tractatus_core.verdicts import Choice, Finding, Remark, Stance
 
@@ -34,18 +35,18 @@ class Heard:
 
 
 class Listener:
-    def __init__(self, basics: Basics, kept: Kept) -> None:
+    def __init__(self, basics: Basics, kept: Kept, tuning: Tuning) -> None:
         self._basics = basics
         self._kept = kept
+        self._tuning = tuning
 
     def hear(self, context: Context, text: str, in_force: Sequence[Rule]) -> tuple[Heard, list[Remark]]:
         session = context.session
         tasks = [entry.id for entry in self._kept.of_session(session.id) if entry.lasts == "TASK"]
         heard, remarks = Heard(session.prompt, earlier_tasks=tasks), []
-        settings = self._basics.settings.current.rules
-        found = (
-            standing_instructions(text, least_explicitness=settings.least_explicitness) if settings.from_chat else []
-        )
+        least = self._basics.settings.current.rules.least_explicitness
+        is_on = self._tuning.of(context.root, context.project).services.classifier
+        found = standing_instructions(text, least_explicitness=least) if is_on else []
         older = [rule for rule in in_force if rule.id not in tasks] if found else []
         for standing in found[:MOST_FROM_ONE_PROMPT]:
             said = one_line(redact(standing.text), LONGEST_RULE)

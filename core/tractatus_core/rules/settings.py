@@ -4,7 +4,6 @@ from tractatus_core.setting_section import Section
 
 
 class RuleSettings(Section):
-    from_chat: bool = Field(default=True, description="Capture standing instructions from prompts.")
     least_explicitness: float = Field(
         default=0.6, ge=0, le=1, description="How plainly an instruction in chat must be said to be captured."
     )

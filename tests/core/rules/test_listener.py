@@ -6,6 +6,7 @@ from tests.support.rules import listed, refuses, rule_named
 from tractatus_core import events
 from tractatus_core.deliberation.changes import Answer
 from tractatus_core.rules.changes import RetireRule, SettleConflict
+from tractatus_core.setting_changes import ChangeSetting
 from tractatus_core.verdicts import Outcome
 
 LASTING = "From now on, use Redis on port 7000."
@@ -111,3 +112,10 @@ def test_settling_from_the_command_line_withdraws_the_question(core, agent, proj
     agent.prompt(NEW)
     core.admin.apply_clicked(SettleConflict(rule_id=rule_named(core, project, NEW).id, resolution="keep"))
     assert core.referrals.desk.open_questions() == []
+
+
+@pytest.mark.parametrize(("is_on", "outcome"), [(True, "refuse"), (False, "pass")])
+def test_the_classifiers_switch_turns_capture_off(agent, core, is_on, outcome):
+    core.admin.apply_clicked(ChangeSetting(name="sessions.services.classifier", value=is_on))
+    agent.prompt("From now on, never run `make deploy`.")
+    assert agent.bash("make deploy").outcome == outcome
