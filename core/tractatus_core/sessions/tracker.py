@@ -8,7 +8,15 @@ from datetime import timedelta
 from tractatus_core.basics import Basics
 from tractatus_core.context import Context, Service
 from tractatus_core.errors import NotFound
-from tractatus_core.events import Caller, PromptSubmitted, SessionEnded, ToolFinished, ToolRequested, TurnEnded
+from tractatus_core.events import (
+    Caller,
+    PromptSubmitted,
+    SessionEnded,
+    ToolEvent,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+)
 from tractatus_core.files import is_within
 from tractatus_core.sessions.history import History, Step
 from tractatus_core.sessions.meter import Meter
@@ -124,8 +132,20 @@ class SessionTracker(Service):
         session, caller = context.session, context.event.caller
         session.project, session.worktree, session.branch = context.project, context.root, context.branch
         if not caller.subagent_id:
+            is_new = session.meter.follower is None
             session.caller = caller
             self._follow(session.meter, caller)
+            if is_new and session.prompt is None and isinstance(context.event, ToolEvent | TurnEnded):
+                self._recall_prompt(session)
+
+    def _recall_prompt(self, session: Session) -> None:
+        """A session that is first met in mid-turn, as after a restart, has its prompt only in the transcript."""
+        session.meter.catch_up()
+        wanted = session.caller.prompt_id
+        rows = (row for row in reversed(session.meter.prompts) if not wanted or row.prompt_id in ("", wanted))
+        if row := next(rows, None):
+            session.prompt = Prompt(row.text, row.prompt_id, self._basics.clock.now(), row.by_person)
+            session.turn_start = session.history.length
 
     def _follow_subagent(self, session: Session, caller: Caller) -> None:
         now = self._basics.clock.ticks()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.projects import write_files
 from tractatus_core import events
 from tractatus_core.sessions.history import Result
 
@@ -50,3 +51,13 @@ def test_how_a_run_ended_is_remembered_across_a_restart(agent, start_core, comma
     agent.ran(command, succeeded, output)
     (_, ran), *_ = start_core().sessions.session_of(agent.caller).history.ran
     assert (ran.run.program, ran.result) == ("pytest", result)
+
+
+@pytest.mark.parametrize(("origin", "outcome"), [("human", "pass"), ("scheduled", "ask")])
+def test_what_the_prompt_asked_for_is_known_after_a_restart(agent, project, start_core, origin, outcome):
+    write_files(project, {"CLAUDE.md": "Never run `git push` unless I ask."})
+    agent.prompt("Tidy the README.")
+    agent.prompt("Now git push.", origin)
+    assert agent.bash("git push").outcome == outcome
+    agent.core = start_core()
+    assert agent.bash("git push").outcome == outcome
