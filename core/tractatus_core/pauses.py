@@ -25,6 +25,7 @@ class Pauses:
         self._basics = basics
         self._documents = basics.documents("pause", PauseRecord)
         self._pauses = {pause.session_id: pause for pause in self._documents.all()}
+        self.tick()  # the call that starts Tractatus must not meet a pause that ran out while it was down
 
     def all(self) -> list[PauseRecord]:
         return list(self._pauses.values())

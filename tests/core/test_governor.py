@@ -57,6 +57,13 @@ def test_a_pause_covers_one_session_survives_a_restart_and_ends_on_time(agent, c
     assert agent.write(*WRONG_PORT).outcome is Outcome.REFUSE
 
 
+def test_a_pause_that_ran_out_while_tractatus_was_down_covers_nothing(agent, core, start_core, clock):
+    core.admin.apply_clicked(Pause(minutes=5))
+    clock.advance(300)
+    agent.core = start_core()
+    assert agent.write(*WRONG_PORT).outcome is Outcome.REFUSE
+
+
 def test_an_observed_project_is_logged_and_never_interrupted(agent, core):
     core.admin.apply_clicked(ChangeSetting(name="observed_projects", value=[str(agent.project)]))
     verdict = agent.write(*WRONG_PORT)
