@@ -18,6 +18,8 @@ class Home:
         self.index = folder / "index.db"
         self.audit_head = folder / "audit.head"
         self.backups = folder / "backups"
+        self.snapshots = folder / "snapshots"
+        self.packs = folder / "packs"
         self.access_token = folder / "access-token"
         self.port = folder / "port"
         self.endpoint = folder / "endpoint"

@@ -51,7 +51,7 @@ def read_pack(name: str, text: str) -> Catalogue:
 class Shelf:
     def __init__(self, home: Home) -> None:
         # Files, not stored records: those are redacted, which would spoil a pattern for secrets.
-        self._folder = home.folder / "packs"
+        self._folder = home.packs
         self.own = {path.stem: read_text(path, 4 * LARGEST_PACK) or "" for path in sorted(self._folder.glob("*.toml"))}
 
     def add(self, name: str, text: str) -> None:
