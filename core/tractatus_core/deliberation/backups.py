@@ -47,7 +47,7 @@ class Restored(BaseModel):
 class Backups:
     def __init__(self, basics: Basics) -> None:
         self._clock = basics.clock
-        self._folder = basics.home.folder / "snapshots"
+        self._folder = basics.home.snapshots
 
     def take(self, paths: Iterable[str], occasion: str, worktree: str, project: str) -> Backup:
         """Whole or not at all."""

@@ -107,7 +107,7 @@ class Referrals(Service):
             return verdict
         if not isinstance(event, ToolRequested):
             return self._without_holding(context, verdict)
-        stopping = [each for each in verdict.findings if not each.observed and each.stance is not Stance.NOTE]
+        stopping = _stopping(verdict)
         if not stopping:
             self._spend_precedents(context, verdict)
             return verdict
@@ -212,7 +212,8 @@ class Referrals(Service):
         news = f"Tractatus: {words}" if backup_id or option.instruction else ""
         return replace(
             verdict,
-            outcome=Outcome.ALLOW,
+            # A yes to going on under pressure is about the session: the agent's own permissions still judge the call.
+            outcome=Outcome.PASS if all(each.service == "pressure" for each in _stopping(verdict)) else Outcome.ALLOW,
             reason=f"Tractatus: {words}\n{verdict.reason}",
             to_agent=_joined(verdict.to_agent, news),
             to_person=_joined(verdict.to_person, news if backup_id else ""),
@@ -268,6 +269,10 @@ class Referrals(Service):
             if len(self._memories) > MOST_SESSIONS_REMEMBERED:  # a killed agent never reports its end
                 del self._memories[next(iter(self._memories))]
         return memory
+
+
+def _stopping(verdict: Verdict) -> list[Finding]:
+    return [each for each in verdict.findings if not each.observed and each.stance is not Stance.NOTE]
 
 
 def _wish(context: Context) -> Trigger | None:

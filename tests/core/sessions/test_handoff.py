@@ -57,7 +57,7 @@ def test_critical_writes_one_silently_and_compaction_withdraws_it_unless_asked_f
     assert bool(core.watch.handoffs.of("session-1")) is is_asked_for
 
 
-@pytest.mark.parametrize(("label", "outcome"), [("Hand off", "refuse"), ("Go on", "allow")])
+@pytest.mark.parametrize(("label", "outcome"), [("Hand off", "refuse"), ("Go on", "pass")])
 def test_dangerous_asks_once(agent, core, label, outcome):
     core.referrals.desk.attended = True
     strain(agent)
