@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tractatus_core.effects.analyser import Analyser
@@ -52,6 +52,12 @@ class Context:
         if isinstance(self.event, ToolFinished) and (known := self.session.in_flight.get(self.event.fingerprint)):
             return known
         return self.analyser.effects_of(self.event.action, self.cwd, self.disk)
+
+    def narrowed(self, repository: Repository, effects: Effects) -> "Context":
+        """A part of the same call, as seen from the repository that it touches."""
+        part = replace(self, repository=repository)
+        vars(part)["effects"] = effects
+        return part
 
     def show(self, path: str) -> str:
         """A path as people name it."""

@@ -13,6 +13,7 @@ from tractatus_core.home import Home
 from tractatus_core.pauses import Pauses
 from tractatus_core.records.records import Records
 from tractatus_core.rules.book import RuleBook
+from tractatus_core.rules.elsewhere import Elsewhere
 from tractatus_core.rules.validator import Validator
 from tractatus_core.sessions.tracker import SessionTracker
 from tractatus_core.sessions.transcript import RowReader
@@ -31,7 +32,8 @@ class Core:
         self.referrals = Referrals(basics, self.rules)
         self.watch = Watch(basics, self.sessions, self.rules, self._can_ask)
         self.records = Records(basics, self.referrals.outcomes)
-        services = [self.rules, self.validator, self.boundaries, self.watch, self.records]
+        elsewhere = Elsewhere(self.rules, self.validator)
+        services = [self.rules, self.validator, elsewhere, self.boundaries, self.watch, self.records]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)
 
