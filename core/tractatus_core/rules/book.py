@@ -131,6 +131,10 @@ class RuleBook(Service):
                 case PromptSubmitted(text=text) if not event.caller.subagent_id:
                     attendance.prompted()
                     attendance.heard, remarks = self._listener.hear(context, text, self.rules_for(context))
+                case ToolRequested():
+                    attendance.in_turn = True
+                    if rule_ids := {finding.rule_id for finding in self._weakenings(context)}:
+                        attendance.at_stake[event.fingerprint] = rule_ids
                 case ToolEvent():
                     attendance.in_turn = True
                 case TurnEnded() if not event.caller.subagent_id:
@@ -147,7 +151,11 @@ class RuleBook(Service):
         if isinstance(event, PromptSubmitted) and not event.caller.subagent_id:
             if (attendance := self._attendances.get(context.session)) and (heard := attendance.heard):
                 yield from self._listener.contradictions(heard, self.rules_for(context))
-        elif isinstance(event, ToolRequested) and context.effects.changes:
+        elif isinstance(event, ToolRequested):
+            yield from self._weakenings(context)
+
+    def _weakenings(self, context: Context) -> Iterator[Finding]:
+        if context.effects.changes:
             where, nested, now = self._view(context)
             if draft := draft_of(context, now):
                 then = self._library.draft(where, nested, self._accepted(where), draft)

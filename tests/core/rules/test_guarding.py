@@ -101,3 +101,17 @@ def test_a_rule_removed_between_turns_is_gone_at_once(agent, project):
     (project / "CLAUDE.md").unlink()
     agent.prompt("Go on.", origin="scheduled")
     assert not refuses(agent, "make deploy")
+
+
+@pytest.mark.parametrize("is_seen_first_by_a_parallel_call", [False, True])
+def test_a_rule_that_a_person_let_the_agent_remove_is_not_held(agent, project, is_seen_first_by_a_parallel_call):
+    agent.prompt("Drop the rule about deploying.")
+    text = RULES.replace(f"- {NO_DEPLOY}\n", "")
+    assert agent.write("CLAUDE.md", text).outcome == "ask"
+    (project / "CLAUDE.md").write_text(text)
+    if is_seen_first_by_a_parallel_call:
+        assert agent.bash("make deploy now").findings
+    (project / "docs/ops.md").write_text("")
+    agent.send(events.ToolFinished, "Write", events.WriteFile("CLAUDE.md", text), True)
+    assert agent.bash("make deploy").findings == ()
+    assert refuses(agent, "make release")
