@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from tractatus_core.files import read_text
 from tractatus_core.processes import finish, start
@@ -52,6 +53,11 @@ class Repository:
         """As far as the loose references tell."""
         return os.path.isfile(os.path.join(self.project, ".git", "refs", "heads", name))
 
+    def files(self, *patterns: str) -> list[str]:
+        """Those that git does not ignore, tracked or not, from the worktree's root."""
+        listed = self.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns) or ""
+        return list(filter(None, listed.split("\0")))
+
     def ask(self, *arguments: str) -> str | None:
         """A git command's output, or None if it fails."""
         # A repository's fsmonitor setting names a program, and optional locks would collide with the agent's git.
@@ -59,6 +65,18 @@ class Repository:
         process = start(command)
         output, _ = finish(process, "git", TIMEOUT_SECONDS)
         return output.decode(errors="replace") if process.returncode == 0 else None
+
+
+class Where(NamedTuple):
+    """Outside a repository, a folder is its own worktree and project."""
+
+    worktree: str
+    project: str
+
+    @classmethod
+    def of(cls, folder: str) -> "Where":
+        repository = Repository.containing(folder)
+        return cls(repository.worktree, repository.project) if repository else cls(folder, folder)
 
 
 def _first_line(path: str) -> str:

@@ -12,7 +12,7 @@ _BLOCKED = "This cannot be approved from here. Do not try another way; tell the 
 
 def climb(findings: Iterable[Finding], *, is_call: bool = True, repeated: bool = False) -> Verdict:
     """`repeated` means that this session was already sent back for the very same call."""
-    found = tuple(sorted(findings, key=lambda finding: (finding.observed, -finding.stance.rung)))
+    found = tuple(sorted(findings, key=lambda finding: (finding.observed, -finding.stance.rank)))
     binding = [finding for finding in found if not finding.observed]
     if not binding:
         return Verdict(reason=explain(found) and f"Observed only. {explain(found)}", findings=found)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from tractatus_core.ranked import Ranked
 
-class Stance(StrEnum):
+
+class Stance(Ranked):
     """The rungs of the ladder, mildest first."""
 
     NOTE = "note"
@@ -14,10 +16,6 @@ class Stance(StrEnum):
     ASK = "ask"
     DELIBERATE = "deliberate"
     BLOCK = "block"
-
-    @property
-    def rung(self) -> int:
-        return list(Stance).index(self)
 
 
 @dataclass(frozen=True)

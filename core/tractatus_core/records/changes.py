@@ -8,7 +8,7 @@ from pydantic import Field
 
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.errors import NotFound
-from tractatus_core.rules.sources.library import Where
+from tractatus_core.git import Where
 from tractatus_core.store.backups import check_backup, stage_restore
 from tractatus_core.store.documents import remove_project
 from tractatus_core.store.migrate import known_revisions

@@ -125,8 +125,7 @@ def markdown_docs(project: str) -> Iterator[Page]:
     repository = Repository.containing(project)
     if repository is None or repository.worktree != project:
         return
-    listing = repository.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.md", "*.mdx") or ""
-    for name in list(filter(None, listing.split("\0")))[:MOST_DOCS_A_PROJECT]:
+    for name in repository.files("*.md", "*.mdx")[:MOST_DOCS_A_PROJECT]:
         path = os.path.join(project, name)
         with suppress(OSError):
             if is_within(os.path.realpath(path), os.path.realpath(project)):

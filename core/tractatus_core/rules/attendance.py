@@ -6,10 +6,10 @@ from weakref import ref
 
 from tractatus_core.context import Context
 from tractatus_core.events import Event, ToolFinished
+from tractatus_core.git import Where
 from tractatus_core.rules.listener import Heard
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.edition import Edition
-from tractatus_core.rules.sources.library import Where
 from tractatus_core.rules.sources.place import Problem
 from tractatus_core.rules.weakening import weakened
 from tractatus_core.verdicts import Remark

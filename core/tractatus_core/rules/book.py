@@ -19,6 +19,7 @@ from tractatus_core.events import (
     ToolRequested,
     TurnEnded,
 )
+from tractatus_core.git import Where
 from tractatus_core.rules.attendance import Attendance, View
 from tractatus_core.rules.briefing import briefing
 from tractatus_core.rules.guarding import draft_of, weakenings
@@ -27,7 +28,7 @@ from tractatus_core.rules.listener import Listener
 from tractatus_core.rules.making import typed_rule
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.edition import Edition
-from tractatus_core.rules.sources.library import Library, Where
+from tractatus_core.rules.sources.library import Library
 from tractatus_core.rules.weakening import loosens
 from tractatus_core.sessions.session import Session
 from tractatus_core.sessions.tracker import IDLE_SECONDS, SessionTracker

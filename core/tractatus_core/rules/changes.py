@@ -4,13 +4,13 @@ from pydantic import AwareDatetime, Field
 
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.errors import BadInput, Conflict
+from tractatus_core.git import Where
 from tractatus_core.redaction import redact
 from tractatus_core.rules.amendment import Amendment, Edit, Patterns, Sentence
 from tractatus_core.rules.history import History
 from tractatus_core.rules.kept import Entry
 from tractatus_core.rules.making import rule_id
 from tractatus_core.rules.rule import Rule
-from tractatus_core.rules.sources.library import Where
 from tractatus_core.rules.sources.project_file import Correction
 from tractatus_core.rules.sources.reader import LARGEST_FILE
 from tractatus_core.rules.wording import gist

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 
 from tractatus_core.errors import BadInput
+from tractatus_core.git import Where
 from tractatus_core.redaction import REDACTED, redact_all
 from tractatus_core.rules.amendment import Edit
 from tractatus_core.rules.book import RuleBook
@@ -14,7 +15,6 @@ from tractatus_core.rules.classifier import SECURITY_LEVELS, Security, classify
 from tractatus_core.rules.history import History, Json
 from tractatus_core.rules.making import compiled
 from tractatus_core.rules.rule import Rule
-from tractatus_core.rules.sources.library import Where
 from tractatus_core.rules.sources.reader import Reader
 from tractatus_core.rules.wording import gist
 from tractatus_resources import load

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from pathspec import GitIgnoreSpec
 from pydantic import BaseModel
 
-from tractatus_core.git import Repository
+from tractatus_core.git import Repository, Where
 from tractatus_core.rules.listener import contradict
 from tractatus_core.rules.rule import Rule
-from tractatus_core.rules.sources.library import Where
 from tractatus_core.rules.weakening import Cover
 from tractatus_core.rules.wording import gist
 
@@ -112,10 +111,8 @@ def _weakness(rule: Rule) -> tuple[object, ...]:
 def _scopes_that_match_nothing(rules: Sequence[Rule], folder: str) -> Iterator[Lint]:
     scoped = [rule for rule in rules if rule.paths and rule.enforced and rule.project]
     repository = Repository.containing(folder)
-    listed = scoped and repository and repository.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    if not listed:
+    if not (scoped and repository and (names := repository.files())):
         return
-    names = listed.split("\0")
     matches = cache(lambda paths: any(GitIgnoreSpec.from_lines(paths).match_files(names)))
     for rule in scoped:
         if not matches(rule.paths):

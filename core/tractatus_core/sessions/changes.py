@@ -5,7 +5,7 @@ from pydantic import Field
 
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.errors import BadInput
-from tractatus_core.rules.sources.library import Where
+from tractatus_core.git import Where
 from tractatus_core.sessions.tuning import LARGEST_CONFIG, overridden, read_config
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """How close an agent session is to doing worse work: five factors, weighted, with floors near compaction."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tractatus_core.ranked import Ranked
 from tractatus_core.sessions.settings import PressureThresholds
 from tractatus_core.sessions.windows import Window
 
@@ -14,16 +14,12 @@ _SLACK = 4  # a level is left only this many points below where it starts, so th
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
 
-class Level(StrEnum):
+class Level(Ranked):
     NORMAL = "NORMAL"
     ELEVATED = "ELEVATED"
     HIGH = "HIGH"
     CRITICAL = "CRITICAL"
     DANGEROUS = "DANGEROUS"
-
-    @property
-    def rank(self) -> int:
-        return list(Level).index(self)
 
 
 # By field of Load: title, weight, and the value at which the factor is full. For tokens that is the compaction point.

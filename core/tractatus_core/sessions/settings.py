@@ -1,22 +1,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
-from enum import StrEnum
 from typing import Self
 
 from pydantic import Field, model_validator
 
+from tractatus_core.ranked import Ranked
 from tractatus_core.setting_section import Section
 from tractatus_core.verdicts import Finding, Stance
 
 
-class Verbosity(StrEnum):
+class Verbosity(Ranked):
     QUIET = "quiet"
     SUMMARY = "summary"
     DETAILED = "detailed"
-
-    @property
-    def rank(self) -> int:
-        return list(Verbosity).index(self)
 
 
 class Switches(Section):

@@ -66,14 +66,14 @@ def _store(home: Home) -> Iterator[Diagnosis]:
 
 
 def _agents(home: Home) -> Iterator[Diagnosis]:
-    from tractatus_core.git import Repository
+    from tractatus_core.git import Where
     from tractatus_localapi.agents import ADAPTERS
     from tractatus_localapi.connection import Connection
     from tractatus_localapi.health import State, health_of
 
-    repository = Repository.containing(str(Path.cwd()))
+    worktree = Path(Where.of(str(Path.cwd())).worktree)
     for adapter in ADAPTERS.values():
-        health = health_of(Connection(adapter, home), Path(repository.worktree) if repository else Path.cwd())
+        health = health_of(Connection(adapter, home), worktree)
         text = " ".join([f"{adapter.title} is {health.state}.", *health.problems])
         if health.state is State.NOT_CONNECTED:
             yield Diagnosis("note", f"{text} Run `tractatus connect {adapter.name}`.")

@@ -9,7 +9,7 @@ import typer
 
 from tractatus_core.errors import BadInput, NotFound, TractatusError
 from tractatus_core.files import read_text
-from tractatus_core.git import Repository
+from tractatus_core.git import Where
 from tractatus_desktop.cli.approval import make_change
 from tractatus_desktop.cli.common import AsJson, complain, running_client, say, say_json
 
@@ -244,8 +244,7 @@ def _change(kind: str, rule_id: str, **fields: Any) -> Any:
 
 
 def _project() -> str:
-    repository = Repository.containing(os.getcwd())
-    return repository.project if repository else os.getcwd()
+    return Where.of(os.getcwd()).project
 
 
 def _in(days: float | None) -> str | None:

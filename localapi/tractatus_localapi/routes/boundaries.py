@@ -2,7 +2,7 @@ from fastapi import APIRouter
 
 from tractatus_core.boundaries import decisions
 from tractatus_core.boundaries.enforcer import Listing
-from tractatus_core.git import Repository
+from tractatus_core.git import Where
 from tractatus_localapi.serving import Folder, TheCore
 
 router = APIRouter(tags=["boundaries"])
@@ -11,8 +11,7 @@ router = APIRouter(tags=["boundaries"])
 @router.get("/v1/boundaries")
 def boundaries(cwd: Folder, core: TheCore) -> Listing:
     """The boundaries in force in a folder, and any pack that could not be read."""
-    repository = Repository.containing(cwd)
-    return core.boundaries.in_force(repository.worktree if repository else cwd)
+    return core.boundaries.in_force(Where.of(cwd).worktree)
 
 
 @router.post("/v1/enforce")

@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from tractatus_core.rules.sources.library import Where
+from tractatus_core.git import Where
 from tractatus_core.sessions.handoff import Handoff
 from tractatus_core.sessions.observations import Assessment, Observation, Report
 from tractatus_core.sessions.pressure import Level, Load, Pressure, measure

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from tractatus_core.files import is_within
-from tractatus_core.git import Repository
+from tractatus_core.git import Repository, Where
 from tractatus_core.rules.sources.edition import Edition, compose
 from tractatus_core.rules.sources.place import Place, SourceFile, read_place
 from tractatus_core.rules.sources.reader import Draft, Reader, Watched
@@ -19,16 +18,6 @@ MOST_FOLDERS_A_CALL = 200
 
 _SOURCES = load("rules/sources")
 _FOREIGN = frozenset(_SOURCES["foreign_folders"])
-
-
-class Where(NamedTuple):
-    worktree: str
-    project: str
-
-    @classmethod
-    def of(cls, folder: str) -> "Where":
-        repository = Repository.containing(folder)
-        return cls(repository.worktree, repository.project) if repository else cls(folder, folder)
 
 
 @dataclass(frozen=True)
@@ -87,9 +76,8 @@ class Library:
         """This starts git."""
         repository = Repository.containing(where.worktree)
         names = [*_SOURCES["files"], *(f"{folder}/*" for folder in _SOURCES["folders"])]
-        arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"*/{name}" for name in names)]
-        listed = (repository.ask(*arguments) if repository else None) or ""
-        folders = {os.path.dirname(os.path.join(where.worktree, name)) for name in listed.split("\0") if name}
+        listed = repository.files(*(f"*/{name}" for name in names)) if repository else []
+        folders = {os.path.dirname(os.path.join(where.worktree, name)) for name in listed}
         return frozenset().union(*(self.nested_over(where, [os.path.normpath(folder)]) for folder in folders))
 
     def _places(self, where: Where, nested: frozenset[str]) -> list[Place]:
