@@ -16,6 +16,8 @@ from tractatus_core.verdicts import Finding, Stance
 
 MOST_INDEXES_KEPT = 64
 
+_VALUES = {"secret": ("security",), "order": ("quality",), "dependency": ("maintainability",)}
+
 
 class _Indexed:
     def __init__(self, rules: tuple[Rule, ...]) -> None:
@@ -77,7 +79,7 @@ def _findings(rule: Rule, check: Check, violation: Violation, context: Context) 
         evidence=violation.evidence,
         instead=violation.instead or (f"Use `{check.instead}`." if check.instead else ""),
         topic=check.kind,
-        values=tuple(check.parameters.values())[:1],
+        values=_VALUES.get(check.kind, ("consistency",)),
         persistence=rule.persistence,
         requested=requested,
         observed=rule.observed,

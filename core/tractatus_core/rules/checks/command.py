@@ -48,7 +48,7 @@ class ForbiddenCommand(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for position, run in enumerate(scene.runs):
             pattern = commands.matching(self.command, run)
-            if not pattern or run.script or (self.whole and not pattern.is_whole(run)):
+            if not pattern or run.script or not scene.reaches(run) or (self.whole and not pattern.is_whole(run)):
                 continue
             if self.at_root is not None and self.at_root != (run.cwd == scene.context.root):
                 continue

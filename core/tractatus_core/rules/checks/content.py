@@ -21,10 +21,7 @@ from tractatus_resources import load
 CONSTRUCTS: dict[str, dict[str, Any]] = load("vocabulary/constructs")
 
 _HEAD_LINES = 15
-# A comment, a directive that lives in one, a string, or markup.
-_BEYOND_CODE = re.compile(
-    r"""^(?://|/\*|# |['"<]|--)|ts-(?:ignore|nocheck|expect)|[-:] ?(?:disable|ignore)|noqa|nolint|nosec|^@(?:author|since|param|returns?|deprecated|version)|^#\w|pragma|TODO|FIXME|HACK|XXX"""
-)
+_BEYOND_CODE = re.compile(load("vocabulary/tools")["beyond_code"])
 _QUIET = re2.Options()
 _QUIET.log_errors = False
 
@@ -129,7 +126,7 @@ class ForbiddenContent(BaseCheck):
             return _Search(f"text that matches `{self.regex}`", f"(?m){self.regex}", self.example)
         region = "anywhere" if _BEYOND_CODE.search(self.code) else "code"
         if region == "code" and re.search(
-            r"^[\w:]+-[\w*-]+$|^[A-Z]+ [A-Z]+|^[a-z]+:[a-z/]|^(?:null|aws|azurerm|google|local)_\w", self.code
+            r"^[\w:]+-[\w*-]+$|^[A-Z]+ [A-Z]+|^[a-z]+:[a-z/]|^(?:null|aws|azurerm|google|local)_[\w*]", self.code
         ):
             region = "uncommented"  # a CSS class, a module or SQL: these are written in strings
         files = ("@code", "@config") if re.search(r"[:=]|^[A-Z]+ ", self.code) else ("@code",)

@@ -67,7 +67,7 @@ class Message(BaseCheck):
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
-            message = self._message(run, scene).strip()
+            message = self._message(run, scene).strip() if scene.reaches(run) else ""
             if not message or (not self.forbidden and _MADE_BY_GIT.match(message)):
                 continue
             test = self._test()
@@ -86,7 +86,8 @@ class Message(BaseCheck):
             return _Test(entry["name"], entry["pattern"], entry["having"], entry["lacking"])
         if self.text:
             words = re.split(r"<[^<>]*>|\{[^{}]*\}|\.\.\.|…|\b(?:[NX]+|123\d*)\b", self.text)
-            pattern = "(?i)" + ".*".join(re2.escape(word.strip()) for word in words)
+            edges = [r"\b" * (end.isascii() and end.isalpha()) for end in (self.text[0], self.text[-1])]
+            pattern = f"(?i){edges[0]}{'.*'.join(re2.escape(word.strip()) for word in words)}{edges[1]}"
             return _Test(f"`{self.text}`", pattern, f"Fix it\n\n{self.text}")
         if self.types:
             pattern = rf"^(?:{'|'.join(map(re2.escape, self.types))})(?:\([^()\n]+\))?!?: \S"

@@ -216,7 +216,7 @@ def _uses(
     for run in scene.runs if commands or not paths else ():
         is_named = any(command_patterns.matching(command, run) for command in commands)
         is_any = not commands and run.program not in _TEXT_PROGRAMS and not _wraps(run, scene.runs)
-        if (is_named or is_any) and not run.script:
+        if (is_named or is_any) and not run.script and scene.reaches(run):
             line = FileChange("", None, spelled_out(run))
             yield from ((value, f"with {run.program}") for value in added_matches(line, compiled(pattern), counts))
 

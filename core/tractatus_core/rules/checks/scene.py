@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tractatus_core.context import Context
 from tractatus_core.effects.model import FileChange, Run
+from tractatus_core.effects.workspace import resolve
 from tractatus_core.files import is_within
 from tractatus_core.rules.checks.file_sets import is_among
 
@@ -24,6 +25,14 @@ class Scene:
     def changes(self) -> Sequence[FileChange]:
         """What a project's own script writes is not the agent's doing: that is how generated files are made."""
         return [change for change in self.context.effects.changes if not change.script]
+
+    def reaches(self, run: Run) -> bool:
+        """A rule for some files bears on a run among them or on them, and on git once one of them has changed."""
+        if not (self.folder or self.paths):
+            return True
+        if run.program in ("git", "gh"):
+            return any(self.covers(path, ()) for path in self.context.session.history.changed)
+        return any(self.covers(resolve(word, run.cwd), ()) for word in (".", *run.words))
 
     def name(self, path: str) -> str:
         return self.context.show(path)

@@ -8,9 +8,8 @@ from tractatus_resources import load
 
 _BUILTINS = frozenset(load("vocabulary/tools")["builtin_functions"])
 # Arguments that only stand for others: `foo()`, `foo(...)`, `List[X]`, `Dict[K, V]`, `Array<T>`.
-_ANY_ARGUMENTS = re.compile(
-    r"""([(\[<{])\s*(?:["'`]?(?:\.\.\.|…|[A-Za-z]\b|(?:foo|bar|err|error|msg|str|int|value|name|key|url|path|ms|fn|data|obj|text)\b|<[\w -]+>)["'`]?,?\s*)*[)\]>}].*$"""
-)
+_STAND_IN = r"\.\.\.|…|<[\w -]+>|(?:[A-Za-z]|foo|bar|err|error|msg|str|int|value|name|key|url|path|ms|fn|data|obj)\b"
+_ANY_ARGUMENTS = re.compile(rf"""([(\[<{{])\s*(?:["'`]?(?:{_STAND_IN})["'`]?,?\s*)*[)\]>}}].*$""")
 _PART = re.compile(r"\.\.\.|…|(?<=[\w.])\*(?![\w*])|\w+|\s+|.", re.DOTALL)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pydantic import ValidationError
 
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders import commands, content, files, git, messages, order, values
+from tractatus_core.rules.compiler.builders import commands, content, files, git, holdings, messages, order, placement, ports, tooling, values
 from tractatus_core.rules.compiler.statements import Statement
 
 _Builder = Callable[[Statement], Iterable[Check]]
@@ -14,14 +14,14 @@ _Builder = Callable[[Statement], Iterable[Check]]
 _BANS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),
     (git.checks,),
-    (values.banned,),
-    (messages.checks, content.banned, files.banned, files.elsewhere, commands.banned),
+    (ports.banned, values.banned),
+    (messages.checks, holdings.secrets, holdings.dependencies, content.banned, files.banned, files.elsewhere, commands.banned),
 )
 _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),
     (git.checks, messages.checks),
-    (values.pinned,),
-    (content.required, files.required, commands.required),
+    (ports.pinned, values.pinned),
+    (content.required, holdings.headers, placement.required, tooling.required),
 )
 
 

@@ -55,7 +55,7 @@ def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
             )
             hedged = hedged and any(statement.hedged for statement in speaking)
             unless_asked = any(statement.unless_asked for statement in speaking)
-            directives.append(Directive(_quotable(sentence), sentence.line, tuple(checks), hedged, unless_asked))
+            directives.append(Directive(_quotable(sentence), sentence.line, tuple(dict.fromkeys(checks)), hedged, unless_asked))
     return directives
 
 

@@ -25,7 +25,7 @@ def lexicon() -> dict[Phrase, Tags]:
 
 def _entries() -> Iterator[tuple[Phrase, list[str]]]:
     words = load("vocabulary/words")
-    for group in ("cue", "verdict", "link", "joiner", "prep", "mark"):
+    for group in ("cue", "verdict", "link", "joiner", "prep", "mark", "sign"):
         for name, phrases in words[group].items():
             yield from ((phrase, [f"{group}:{name}"]) for phrase in _expanded(phrases))
     for group in ("noun", "label"):

@@ -19,6 +19,8 @@ def mood_of(clause: Clause) -> Mood:
     for at, token in enumerate(main):
         if token.has("cue:allow") and not any_has(main, "cue:only") and not _is_negated(main[:at]):
             return "allow" if not any_has(main[at:], "cue:forbid", "verdict:forbid") else "forbid"
+        if token.text == "zero" and any_has(main[:at], "noun:agent", "noun:dependency") and any_has(main[at:], "noun:dependency"):
+            return "forbid"
         if token.has("cue:forbid") and not token.has("construct"):
             return _negative(main[:at], token, main[at + 1 :])
         if token.has("cue:ask", "verdict:ask") or (

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import PinnedPort, PinnedValue
-from tractatus_core.rules.compiler.builders.commands import commands_in
-from tractatus_core.rules.compiler.builders.values import port_numbers
+from tractatus_core.rules.compiler.builders.command_text import commands_in
+from tractatus_core.rules.compiler.builders.ports import port_numbers
 from tractatus_core.rules.compiler.statements import Statement
 
 
@@ -25,7 +25,6 @@ def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Chec
         if isinstance(check, PinnedPort | PinnedValue) and not getattr(check, "paths", ()):
             pins[_subject(check)].append(str(check.port) if isinstance(check, PinnedPort) else check.value)
 
-    seen: set[tuple[Check, bool]] = set()
     settled: list[list[Check]] = []
     for statement, checks in built:
         settled.append([])
@@ -46,9 +45,7 @@ def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Chec
             elif isinstance(check, PinnedValue) and not check.paths:
                 others = dict.fromkeys(value for value in (*check.also, *pins[_subject(check)]) if value != check.value)
                 check = check.model_copy(update={"also": tuple(others)})
-            if (check, statement.hedged) not in seen:
-                seen.add((check, statement.hedged))
-                settled[-1].append(check)
+            settled[-1].append(check)
     return settled
 
 

@@ -1,13 +1,14 @@
 """The lines of a code block, as sentences. A comment that marks lines good or bad becomes their label."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 
 MOST_LINES_READ = 40
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.*)$|^(?=[❌✅])(.*)$")
+_CALL = re.compile(r"\b\w+(?:\.\w+)+\(|\.\w+\(|\b\w+!?\(")
 _MARKED_LINE = re.compile(r"([❌✅🚫✓✗])\s*([a-z].*)")
 
 
@@ -38,3 +39,17 @@ def _label(remark: str) -> str:
         if token.has("label:require") or (token.has("cue:require") and not token.text.isalpha()):
             return "Good: "
     return ""
+
+
+def telling_part(code: str, good_lines: Sequence[str]) -> str:
+    """A bad example is more than what is bad about it. That is the one call or import which the good ones lack."""
+    good = " ".join(good_lines)
+    imported = re.match(r"""import .* from ['"](.+)['"]|from (\S+) import""", code)
+    if imported and (imported[1] or imported[2]) not in good:
+        return f"from '{imported[1]}'" if imported[1] else f"from {imported[2]} import"
+    calls = [call for call in _CALL.findall(code) if call not in good]
+    if len(calls) == 1 and good and not re.search(r"\b(?:def|fn|func|function|class|return) ", code):
+        owner, dot, method = calls[0].partition(".")
+        return f".{method})" if dot and f"{owner}." in good else f"{calls[0]})"
+    is_short = len(code.split()) <= 3 and re.search(r"\w\w", code) and not code.startswith("return")
+    return code if is_short and code not in good and code[-1] not in "{(,:" else ""

@@ -40,6 +40,8 @@ def shape_of(text: str) -> Shape:
         return "command" if is_program or (is_plain and re.match(r"[\w<./-]", rest[0])) else "code"
     if first in PROGRAMS:
         return "command"
+    if text.lower() in PACKAGES:
+        return "name"
     if _ADDRESS.fullmatch(text) and text.islower() and not text.startswith(("java.", "system.")):
         return "address"
     if _is_path(text) and not re.search(r"\w\.\w+[?!]?/\d$|^\w+/\d$", text):  # not Elixir's `IO.puts/1`

@@ -46,6 +46,20 @@ class Statement(Clause):
     def surroundings(self) -> list[Token]:
         return [token for frame in self.frames for token in frame.tokens]
 
+    @property
+    def words(self) -> list[Token]:
+        return [token for token in self.main if not token.is_mark]
+
+    def says(self, *words: str) -> bool:
+        return any(token.text.lower() in words for token in self.main)
+
+    def under(self, *preps: str) -> list[Token]:
+        """What these prepositions govern. "" is the subject, the verb and its object."""
+        return [token for token in self.main if token.prep in preps]
+
+    def after(self, token: Token) -> list[Token]:
+        return self.main[self.main.index(token) + 1 :] if token in self.main else []
+
     def part(self, *names: str) -> list[Token]:
         return [token for name in names for token in self.parts.get(name, ())]
 

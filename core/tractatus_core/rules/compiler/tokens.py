@@ -11,8 +11,10 @@ from tractatus_resources import load
 _TOOLS = load("vocabulary/tools")
 _SUBCOMMANDS = frozenset(_TOOLS["subcommands"].split())
 _PIECE = re.compile(
-    r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|(?<!\w)'(?P<single>[^'`]{1,80})'(?!\w)"""
-    r"""|(?P<word>->|=>|--(?=\s)|[ei]\.[ge]\.|\w+://[^\s),]+|(?:--?|[.*~/@]+)?\w(?:[\w'/*@#+=.-]|:(?=[\w:])|\(\)|!(?=\())*|\S)"""
+    r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|"""
+    r"""(?<!\w)'(?P<single>[^'`]{1,80})'(?!\w)"""
+    r"""|(?P<word>->|=>|--(?=\s)|[ei]\.[ge]\.|\w+://[^\s),]+"""
+    r"""|(?:--?|[.*~/@]+)?\w(?:[\w'/*@#+=.-]|:(?=[\w:])|\(\)|!(?=\())*|\S)"""
 )
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), spelled)
@@ -32,6 +34,11 @@ class Token:
     quoted: bool = False
     prep: str = ""  # the preposition that governs it, once its clause is known
 
+    @classmethod
+    def meaning(cls, tag: str) -> "Token":
+        """A word that the sentence implies."""
+        return cls(tag, frozenset({tag, tag.partition(":")[0]}))
+
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
@@ -49,6 +56,10 @@ class Token:
 
 def any_has(tokens: Iterable[Token], *tags: str) -> bool:
     return any(token.has(*tags) for token in tokens)
+
+
+def things_among(tokens: Iterable[Token]) -> list[Token]:
+    return [token for token in tokens if token.shape]
 
 
 def meanings(tokens: Iterable[Token], group: str) -> list[str]:

@@ -98,7 +98,7 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
             "noun:trailer", "noun:type", "verb:begin", "verb:include"
         )
         is_wording = (
-            token.shape == "text"
+            token.shape == "text" or (token.text.isupper() and statement.has("noun:message"))
             or _is_known_trailer(token)
             or (is_in_message and token.shape not in ("path", "option") and not statement.things("path"))
             or re.fullmatch(r"\[.*\]|\w+:", token.text)

@@ -1,0 +1,90 @@
+"""Reading and comparing the commands that a statement quotes."""
+
+import re
+from collections.abc import Sequence
+
+from tractatus_core.rules.checks import command_patterns
+from tractatus_core.rules.compiler.shapes import EVERYDAY, is_script
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, meanings
+from tractatus_resources import load
+
+_TOOLS = load("vocabulary/tools")
+_WRAPPER = re.compile(
+    rf"(?:{'|'.join(map(re.escape, _TOOLS['wrappers']))})(?: -\S+| <.*>| \.\.\.)*"
+    r"|docker(?: compose)? (?:exec|run)(?: -\S+)* [\w-]+"
+)
+
+
+def command_of(token: Token, is_run: bool = False) -> str:
+    """The command that a token names, if it names one. After "run", any plain name does."""
+    if token.shape == "command":
+        text = token.text.removeprefix("$ ")
+        return text if token.quoted or " " in text else str(_TOOLS["spellings"].get(text.lower(), text.lower()))
+    is_runnable = token.shape == "name" and token.quoted and token.text.islower()
+    is_runnable = is_runnable or (token.shape == "path" and token.text.endswith((".py", ".js", ".ts", ".rb", ".mjs")))
+    return token.text if (token.shape == "path" and is_script(token.text)) or (is_run and is_runnable) else ""
+
+
+def commands_in(tokens: Sequence[Token], is_run: bool = False) -> list[str]:
+    return [command for token in tokens if (command := command_of(token, is_run and not token.prep))]
+
+
+def program_of(command: str) -> str:
+    return command.split()[0].removeprefix("./")
+
+
+def is_wrapper(command: str) -> bool:
+    return bool(_WRAPPER.fullmatch(command))
+
+
+def without_operands(command: str) -> str:
+    return re.sub(r" (?:\./\.\.\.|\.|<.*)$", "", command)
+
+
+def host_nearby(statement: Statement, others: Sequence[Statement]) -> str:
+    """The command that an option on its own is meant for, if one is named close by."""
+    named = commands_in([*statement.part("if"), *(token for other in others for token in other.main)])
+    named = named or [token.text.lower() for token in statement.main if token.text.lower() in EVERYDAY and token.prep]
+    named = named or [f"@{name}" for name in meanings(statement.part("if"), "act")]
+    return without_operands(named[0]) if named else ""
+
+
+def with_option(host: str, option: str) -> str:
+    """A long option means the same to every command of an activity; a short one needs its command."""
+    if host.startswith("@"):
+        first, *others = command_patterns.ACTIVITIES[host[1:]]["commands"]
+        is_sole = not others and option not in first
+        host = first if is_sole and len(option) < 9 else "*" if len(option) > 3 else first.partition(" -")[0]
+    if host == "*":
+        return option
+    return f"{host} {option}" if option.startswith("-") else f"{option} {host}"
+
+
+def difference(wrong: str, right: str) -> str:
+    """Of two examples, what makes the wrong one wrong: it without the tail that they share."""
+    words, others = wrong.split(), right.split()
+    while len(words) > 1 and len(others) > 1 and words[-1] == others[-1]:
+        if len(words) == 2 and (words[0] == others[0] or not re.search(r"[/.<]", words[-1])):
+            break
+        words, others = words[:-1], others[:-1]
+    return " ".join(words)
+
+
+def covers(command: str, other: str) -> bool:
+    return any(command_patterns.matching(command, run) for run in command_patterns.runs_of(other))
+
+
+def excuse(fine: str, command: str) -> str:
+    """What a recommended command has that the banned one lacks."""
+    wrapper = next((wrapper for wrapper in _TOOLS["wrappers"] if fine.startswith(f"{wrapper} ")), "")
+    if wrapper and not command.startswith(wrapper):
+        return str(wrapper)
+    extra = [word for word in fine.split() if word not in command.split()]
+    return extra[0] if extra and re.match(r"-|[A-Z_]+=", extra[0]) else fine
+
+
+def narrows(fine: str, command: str) -> bool:
+    """It is the same command, for some files or tests only."""
+    extra = fine.removeprefix(command).split()[:1] if fine.startswith(f"{command} ") else []
+    return any(word in (*_TOOLS["narrowing_options"], "--") or re.search(r"[/<]", word) for word in extra)

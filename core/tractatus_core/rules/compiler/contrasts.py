@@ -1,0 +1,72 @@
+"""The ban within "use X rather than Y", "replace Y with X" and "Y → X"."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.compiler.pronouns import topic_of
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
+
+_OF_PRACTICE = ("noun:agent", "verb:use", "verb:place", "verb:target", "verb:run", "noun:copula")
+_KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "verb:run", "noun:message")
+
+
+def contrasts(statement: Statement, following: Statement | None) -> Iterator[Statement]:
+    rejected, kept = _sides(statement, following)
+    if not rejected or statement.bans or statement.mood == "allow" or _only_describes(statement):
+        return
+    is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
+    places = [token for token in kept if _is_place(token) and not is_placing]
+    parts = {name: part for name, part in statement.parts.items() if name in ("if", "except", "unless")}
+    yield replace(
+        statement,
+        main=[*_lent(statement, kept, rejected), *rejected, *places],
+        parts=defaultdict(list, parts),
+        mood="forbid",
+        is_contrast=True,
+        recommended=[token for token in things_among(kept) if token not in places],
+    )
+
+
+def _sides(statement: Statement, following: Statement | None) -> tuple[list[Token], list[Token]]:
+    """What is turned down, and what is wanted."""
+    if rejected := statement.part("rejected"):
+        return rejected, statement.main
+    if statement.demands and statement.has("verb:replace"):
+        return things_among(statement.under("", "from")), things_among(statement.under("with", "to", "for"))
+    if following and following.joiner == "→" and statement.mood in ("none", "order") and things_among(following.main):
+        words = (*statement.words, *following.words)
+        is_swap = all(token.shape or token.has("joiner", "verb:use", "verb:write", "mark") for token in words)
+        is_framed = any_has(statement.surroundings, "verb:replace", "verb:use", "cue", "verdict:forbid")
+        if is_swap and (is_framed or following.has("verb")):
+            return statement.main, following.main
+    return [], []
+
+
+def _only_describes(statement: Statement) -> bool:
+    """ "The parser returns X rather than Y"."""
+    is_of_things = statement.has("form:s", "form:ed") and not statement.has(*_OF_PRACTICE)
+    is_loose = any_has(statement.main[:1], "form:ing") or len(statement.unknown()) > 2
+    is_for_one_case = any_has(statement.main[:1], "prep") and statement.unknown("for", "in", "on")
+    is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
+    is_past = statement.has("noun:history")
+    return bool((statement.mood == "none" and (is_of_things or is_loose)) or is_for_one_case or is_long or is_past)
+
+
+def _is_place(token: Token) -> bool:
+    is_folder = token.shape == "path" and ("*" in token.text or "." not in token.text)
+    return token.prep in ("in", "for") and (is_folder or token.has("files", "prep", "noun:production"))
+
+
+def _lent(statement: Statement, kept: Sequence[Token], rejected: Sequence[Token]) -> list[Token]:
+    """The words of the wanted side that the other side shares: mostly its verb."""
+    is_by_hand = any((t.prep == "with" and t.has("noun:agent")) or t.text.lower() == "by hand" for t in rejected)
+    if is_by_hand and not things_among(rejected):  # "written by a tool, never by you"
+        return [Token.meaning("verb:edit"), *topic_of(statement, wants_path=True)]
+    if any_has(rejected[:2], "verb", "act"):
+        return []
+    shared = [t for t in kept if not (t.shape or t.prep or t.has("construct")) and t.has("verb", "act", "noun", "files")]
+    if any(token.shape in ("command", "code") for token in rejected):
+        return [Token.meaning("verb:use"), *(token for token in shared if token.has(*_KEPT_FOR_THINGS))]
+    return shared

@@ -1,0 +1,117 @@
+"""How a heading, a lead-in or an earlier clause lends its mood, verb and timing to a bare statement."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.compiler.statements import Statement, is_referent
+from tractatus_core.rules.compiler.tokens import Token, any_has
+
+_TIMING = ("before", "after", "if", "unless", "without", "except")
+
+
+def is_open(frame: Statement) -> bool:
+    """It has something to say, and leaves it to what follows to say about what."""
+    if frame.mood == "none":
+        return bool(frame.part("before", "after", "if")) or "rejected" in frame.parts or frame.has("noun:agent")
+    objects = [token for token in frame.main if token.shape and token.prep in ("", "example")]
+    return not objects or frame.has("sign:forward")
+
+
+def lead_among(frames: Sequence[Statement]) -> Statement | None:
+    """The innermost frame with a mood, carrying the timing of those around it."""
+    speaking = [frame for frame in frames if is_open(frame)]
+    if not speaking:
+        return None
+    lead = next((f for f in reversed(speaking) if f.mood != "none" or "rejected" in f.parts), speaking[-1])
+    if any(not is_open(frame) and frame.mood != "none" for frame in frames[frames.index(lead) :]):
+        return None
+    parts = {name: part for frame in speaking for name, part in frame.parts.items() if name in _TIMING and part}
+    is_column_of_bans = lead.mood == "none" and "rejected" in lead.parts and not lead.main  # "Instead of"
+    return replace(lead, parts={**parts, **lead.parts}, mood="forbid" if is_column_of_bans else lead.mood)
+
+
+def inherit(statement: Statement, lead: Statement) -> None:
+    if lead.bans and lead.unknown("") and lead.has("verb:fail", "noun:green"):
+        return  # "CI rejects failures:" lists what to run
+    opens_with_thing = statement.mood == "none" and any(token.shape for token in statement.main[:1])
+    if lead.bans and lead.has("verb:run") and opens_with_thing and statement.unknown():
+        statement.main = statement.main[:1]  # under "Do not run", an entry is about what it opens with
+    if "after" in lead.parts and not lead.part("after") and lead.has("cue:only"):
+        statement.parts["before"], statement.mood = lead.main, "require"  # "Open a PR only after:"
+        statement.leans_on.append(lead.sentence)
+        return
+    takes_mood = _takes_mood(statement, lead)
+    if takes_mood:
+        _take_words(statement, lead)
+        statement.mood = lead.mood
+        statement.hedged |= lead.hedged
+        statement.unless_asked |= lead.unless_asked
+        statement.leans_on += [*lead.leans_on, lead.sentence]
+    for name in _TIMING if takes_mood or not (lead.bans or statement.bans) else ():
+        if lead.part(name) and not statement.part(name):
+            statement.parts[name] = lead.part(name)
+            statement.leans_on.append(lead.sentence)
+
+
+def carry_on(statement: Statement, found: Sequence[Statement]) -> None:
+    """Of "never A or B" both are banned, and of "run A and run B before C" both are timed."""
+    previous = found[-1]
+    if statement.mood == "none" and statement.part("rejected") and previous.part("rejected"):
+        statement.mood = previous.mood
+    if statement.mood != "order" or previous.mood == "none":
+        return
+    statement.mood, statement.unless_asked = previous.mood, previous.unless_asked
+    statement.hedged |= previous.hedged
+    for name in _TIMING:
+        if previous.part(name) and not statement.part(name):
+            statement.parts[name] = previous.part(name)
+        elif statement.part(name) and name not in ("except", "if"):
+            for other in (other for other in found if other.mood == statement.mood and not other.part(name)):
+                other.parts[name] = statement.part(name)
+                settle_consent(other)
+
+
+def settle_consent(statement: Statement) -> None:
+    """Turn the ways of saying "only with my leave" into one."""
+    if statement.mood == "ask" and not any(map(is_referent, statement.main)):
+        statement.main = [*statement.main, *statement.parts.pop("before", []), *statement.parts.pop("if", [])]
+    for name in ("unless", "without", "before", "if", "after"):
+        part = statement.part(name)
+        is_consent = any_has(part, "noun:consent", "cue:ask") and not any(token.shape == "command" for token in part)
+        if is_consent and ((statement.has("cue:only") and name in ("if", "after")) or (statement.bans and name != "if")):
+            del statement.parts[name]
+            statement.mood = "forbid" if name in ("unless", "if") and statement.mood != "ask" else "ask"
+            statement.unless_asked = True
+    if statement.has("cue:only") and any_has(statement.under("with", "on"), "noun:consent"):
+        statement.mood = "ask"
+    statement.unless_asked |= statement.mood == "ask"
+
+
+def _takes_mood(statement: Statement, lead: Statement) -> bool:
+    if statement.mood not in ("none", "order") or lead.mood == "none":
+        return False
+    if lead.has("label:allow"):
+        return True
+    if statement.mood == "order":
+        is_advice = statement.part("rejected") or statement.says("instead")
+        return not (lead.bans and (is_advice or any(map(is_referent, lead.main))))
+    if statement.has("form:ing"):
+        return True
+    is_clause = statement.has("form:s") and (not lead.bans or statement.things("command", "code", "name"))
+    return not (statement.has("noun:copula") or is_clause)
+
+
+def _take_words(statement: Statement, lead: Statement) -> None:
+    """The lead's known words go in front, so that "Never edit:" over "`a`" reads "never edit `a`"."""
+    has_verb = any(token.has("verb", "act") and not token.prep for token in statement.main[:2])
+
+    def is_lent(token: Token) -> bool:
+        if token.is_unknown:
+            return bool(token.prep) and not lead.says("we")
+        return bool(token.prep) or not (has_verb and token.has("verb", "act"))
+
+    telling = [token for token in lead.words if not token.has("mark", "noun:pronoun", "noun:file")]
+    if any_has(telling[-1:], "prep") and not has_verb:  # "Never push to:"
+        statement.main = [replace(token, prep=token.prep or telling[-1].prep) for token in statement.main]
+    has_unknown_verb = any_has(lead.main[:1], "sign:negation") and any(token.is_unknown for token in lead.main[1:2])
+    statement.main = [*(lead.main if has_unknown_verb and not has_verb else filter(is_lent, lead.main)), *statement.main]

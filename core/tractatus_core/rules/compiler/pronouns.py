@@ -1,0 +1,106 @@
+"""What "it", "them" and "there" stand for, and what a ban with no object is about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.checks.file_sets import CATEGORIES
+from tractatus_core.rules.compiler.statements import Statement, is_referent
+from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
+
+_FARTHEST = 3
+_OF_FILES = ("verb:edit", "verb:touch", "verb:delete", "verb:read", "verdict:untouchable")
+_GUARDED = tuple(f"files:{name}" for name, entry in CATEGORIES.items() if entry.get("guarded"))
+# Nouns that leave open what is meant.
+_EMPTY = ("pronoun", "file", "agent", "copula", "existing", "new", "change", "whole", "bare", "person", "consent")
+_BRANCHES = ("main", "master", "develop", "trunk")
+
+
+def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None:
+    earlier = earlier[-_FARTHEST:]
+    _resolve_place(statement, earlier)
+    if not _lacks_object(statement):
+        return
+    wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
+    is_entry = statement.joiner in "-:" and any(other.things("command") and other.joiner == "." for other in earlier[:1])
+    for other in earlier[:1] if is_entry and not wants_path else (*reversed(earlier), *statement.frames[-1:]):
+        if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
+            return
+        if other in earlier and statement.bans and _recommends(other, wants_path):
+            continue
+        if found := topic_of(other, wants_path):
+            existing = [token for token in other.main if token.has("noun:existing") and not token.has("act")]
+            is_append_only = other.has("sign:append_only")
+            statement.main = [*statement.main, *found, *existing, *[Token.meaning("noun:existing")] * is_append_only]
+            statement.leans_on.append(other.sentence)
+            if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
+                statement.parts["except"] = other.under("in")
+            if other.part("if"):
+                statement.parts["if"] = other.part("if")
+            return
+
+
+def topic_of(statement: Statement, wants_path: bool) -> list[Token]:
+    """What a statement is about: the things that it names first."""
+    tokens = [token for token in statement.main if token.prep not in ("with", "from", "for")]
+    if wants_path:
+        others = [token for token in tokens if token.has(*_GUARDED) or (token.shape == "name" and token.quoted)]
+        found = [token for token in tokens if token.shape == "path"] or others
+    else:
+        quoted = statement.things("command", "code", "name", "option") if not statement.demands else []
+        found = quoted or _subject([token for token in tokens if not token.prep or token.prep == "example" or token.shape])
+    return [replace(token, prep="") for token in found if token.prep == found[0].prep]
+
+
+def _subject(tokens: Sequence[Token]) -> list[Token]:
+    end = next((at for at, t in enumerate(tokens) if at and t.has("noun:copula", "form:s") and not is_referent(t)), None)
+    found = [token for token in tokens[:end] if is_referent(token) and token.shape != "number"]
+    runtime = [token for token in tokens if token.has("noun:runtime") and any_has(found, "noun:dependency")]
+    return things_among(found) or [*found, *runtime]
+
+
+def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
+    """ "`core/` runs in browsers. It may not import `fs`", "nothing in it", "no commits there"."""
+    is_subject = any(token.text.lower() in ("it", "they") for token in statement.main[:1]) and things_among(statement.main)
+    is_place = any(t.text == "there" or (t.prep in ("in", "to") and t.text in ("it", "them")) for t in statement.main[1:])
+    if not (is_subject or is_place):
+        return
+    for other in reversed(earlier):
+        branches = [token for token in other.main if token.text in _BRANCHES and statement.has("act", "noun:message")]
+        if places := branches or other.things("path"):
+            statement.main = [*statement.main, replace(places[0], prep="to" if branches else "in")]
+            return
+
+
+def _lacks_object(statement: Statement) -> bool:
+    if not (statement.bans or (statement.demands and statement.has("noun:pronoun") and statement.has("verb:run"))):
+        return False
+    if statement.unknown("", "example", "to") or statement.has("verb:hardcode", "cue:only", "sign:other"):
+        return False
+    is_placed = statement.has("verdict:forbid") and not statement.has("verb")  # "Not allowed in `src/`."
+    own = [
+        token
+        for token in filter(is_referent, statement.main)
+        if not (is_placed and token.prep == "in")
+        and (token.shape or not (token.prep in ("in", "with", "for") or token.has("verb")))
+    ]
+    is_subjectless = statement.joiner == "," and any_has(statement.main[:1], "cue") and statement.has("noun:copula")
+    is_staging = all(token.has("act:commit", "act:stage", "act:push") for token in own)
+    if own and not (is_staging and (is_subjectless or any_has(statement.under(""), "noun:pronoun"))):
+        return False
+    empty = ("verb", "cue", "verdict", "mark", *(f"noun:{name}" for name in _EMPTY))
+    if any(token.has("noun") and not token.has(*empty) for token in statement.under("")):
+        return False
+    is_elliptical = statement.has("noun:pronoun", "verdict", "verb", "act") or statement.says("neither", "any")
+    return is_elliptical or all(token.has("cue", "mark") for token in statement.words)
+
+
+def _recommends(other: Statement, wants_path: bool) -> bool:
+    """In "Use X. Never edit it" the pronoun is not X."""
+    is_about_files = wants_path and other.things("path") and not other.has("verb:edit", "verb:run", "verb:use")
+    return other.demands and not other.has("verb:place", "verb:treat") and not is_about_files
+
+
+def _names_the_right_value(other: Statement) -> bool:
+    """So a ban that follows is of the other values."""
+    is_of_values = other.has("subject", "noun:whole") or any(t.has("subject") and not t.has("language") for t in other.surroundings[-4:])
+    return other.mood == "none" and is_of_values and not other.things("command")
