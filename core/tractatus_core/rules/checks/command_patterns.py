@@ -117,7 +117,8 @@ def patterns_of(text: str) -> tuple[Pattern, ...]:
     later = tuple(word for word in run.words if word in late)
     while leading[-1:] == ("*",):
         leading = leading[:-1]
-    options = {argv[1]: ()} if argv[0] == ANY_PROGRAM and re.fullmatch(r"-\w+", argv[-1]) else run.options
+    is_one_word = re.fullmatch(r"-\w+" if argv[0] == ANY_PROGRAM else r"-[A-Za-z][\w.]{4,}", argv[-1])  # -DskipTests
+    options = {argv[-1]: ()} if is_one_word and argv[-1] not in run.options else run.options
     options = {**options, "--": ()} if argv[-1] == "--" else options
     return (Pattern(run.program, leading, later, options, env, tuple(wrappers)),)
 

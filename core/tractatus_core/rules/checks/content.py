@@ -129,7 +129,8 @@ class ForbiddenContent(BaseCheck):
             r"^[\w:]+-[\w*-]+$|^[A-Z]+ [A-Z]+|^[a-z]+:[a-z/]|^(?:null|aws|azurerm|google|local)_[\w*]", self.code
         ):
             region = "uncommented"  # a CSS class, a module or SQL: these are written in strings
-        files = ("@code", "@config") if re.search(r"[:=]|^[A-Z]+ ", self.code) else ("@code",)
+        is_setting = self.paths or re.search(r"[:=]|^[A-Z]+ ", self.code)
+        files = ("@code", "@config") if is_setting else ("@code",)
         return _Search(
             f"`{self.code}`", snippets.code_pattern(self.code), snippets.code_sample(self.code), region, files
         )

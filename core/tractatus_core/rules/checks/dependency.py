@@ -41,7 +41,9 @@ class NewDependency(BaseCheck):
         return Cues(runs=cues, text=cues)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
-        added = [name for run in scene.runs if not run.script and scene.reaches(run) for name in self._installed(run, scene)]
+        added = [
+            name for run in scene.runs if not run.script and scene.reaches(run) for name in self._installed(run, scene)
+        ]
         for change in scene.written(tuple(_MANIFESTS)):
             before, after = (self._declared(change.path, text or "") for text in (change.before, change.after))
             added += sorted(after - before)

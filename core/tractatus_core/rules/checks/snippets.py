@@ -17,6 +17,7 @@ def opening(snippet: str) -> str:
     """The snippet as far as its first stand-in."""
     snippet = re.sub(r"(?<=[\w?!])/\d$", "", snippet.strip().rstrip(";"))
     snippet = re.sub(r"^(except \w+):$", r"\1", snippet)
+    snippet = re.sub(r"^(?:[a-z]|ex|err|obj|foo|value)(?=\.\w+\()", "", snippet)  # `e.print()`, whatever e is called
     if method := re.fullmatch(r"[A-Z][\w:]*#(\w+[?!]?)", snippet):  # Ruby's `Array#first`
         return f".{method[1]}"
     match = _ANY_ARGUMENTS.search(snippet)

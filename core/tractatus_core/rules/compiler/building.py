@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterable
 from pydantic import ValidationError
 
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders import commands, content, files, git, holdings, messages, order, placement, ports, tooling, values
+from tractatus_core.rules.compiler.builders import (
+    commands,
+    content,
+    files,
+    git,
+    holdings,
+    messages,
+    order,
+    placement,
+    ports,
+    tooling,
+    values,
+)
 from tractatus_core.rules.compiler.statements import Statement
 
 _Builder = Callable[[Statement], Iterable[Check]]
@@ -15,7 +27,15 @@ _BANS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),
     (git.checks,),
     (ports.banned, values.banned),
-    (messages.checks, holdings.secrets, holdings.dependencies, content.banned, files.banned, files.elsewhere, commands.banned),
+    (
+        messages.checks,
+        holdings.secrets,
+        holdings.dependencies,
+        content.banned,
+        files.banned,
+        files.elsewhere,
+        commands.banned,
+    ),
 )
 _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),

@@ -55,7 +55,9 @@ def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
             )
             hedged = hedged and any(statement.hedged for statement in speaking)
             unless_asked = any(statement.unless_asked for statement in speaking)
-            directives.append(Directive(_quotable(sentence), sentence.line, tuple(dict.fromkeys(checks)), hedged, unless_asked))
+            directives.append(
+                Directive(_quotable(sentence), sentence.line, tuple(dict.fromkeys(checks)), hedged, unless_asked)
+            )
     return directives
 
 
@@ -74,7 +76,8 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
                     or sentence.text.endswith(":")
                     or (passage in parents and sentence is sentences[-1] and _leads(sentence))
                 )
-                inherits = not statements and passage.kind != "heading"
+                is_after_list = passage.kind == "paragraph" and passage.under in lists
+                inherits = not statements and passage.kind != "heading" and not is_after_list
                 sentence.statements = read_sentence(
                     sentence.text, frames, statements, inherits=inherits, is_label=is_label
                 )

@@ -46,7 +46,9 @@ def _sides(statement: Statement, following: Statement | None) -> tuple[list[Toke
 
 def _only_describes(statement: Statement) -> bool:
     """ "The parser returns X rather than Y"."""
-    is_of_things = statement.has("form:s", "form:ed") and not statement.has(*_OF_PRACTICE)
+    is_of_things = statement.has("form:s", "form:ed") and (
+        statement.says("returns") or not statement.has(*_OF_PRACTICE)
+    )
     is_loose = any_has(statement.main[:1], "form:ing") or len(statement.unknown()) > 2
     is_for_one_case = any_has(statement.main[:1], "prep") and statement.unknown("for", "in", "on")
     is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
@@ -66,7 +68,9 @@ def _lent(statement: Statement, kept: Sequence[Token], rejected: Sequence[Token]
         return [Token.meaning("verb:edit"), *topic_of(statement, wants_path=True)]
     if any_has(rejected[:2], "verb", "act"):
         return []
-    shared = [t for t in kept if not (t.shape or t.prep or t.has("construct")) and t.has("verb", "act", "noun", "files")]
+    shared = [
+        t for t in kept if not (t.shape or t.prep or t.has("construct")) and t.has("verb", "act", "noun", "files")
+    ]
     if any(token.shape in ("command", "code") for token in rejected):
         return [Token.meaning("verb:use"), *(token for token in shared if token.has(*_KEPT_FOR_THINGS))]
     return shared

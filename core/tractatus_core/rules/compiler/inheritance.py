@@ -78,7 +78,9 @@ def settle_consent(statement: Statement) -> None:
     for name in ("unless", "without", "before", "if", "after"):
         part = statement.part(name)
         is_consent = any_has(part, "noun:consent", "cue:ask") and not any(token.shape == "command" for token in part)
-        if is_consent and ((statement.has("cue:only") and name in ("if", "after")) or (statement.bans and name != "if")):
+        if is_consent and (
+            (statement.has("cue:only") and name in ("if", "after")) or (statement.bans and name != "if")
+        ):
             del statement.parts[name]
             statement.mood = "forbid" if name in ("unless", "if") and statement.mood != "ask" else "ask"
             statement.unless_asked = True
@@ -114,4 +116,7 @@ def _take_words(statement: Statement, lead: Statement) -> None:
     if any_has(telling[-1:], "prep") and not has_verb:  # "Never push to:"
         statement.main = [replace(token, prep=token.prep or telling[-1].prep) for token in statement.main]
     has_unknown_verb = any_has(lead.main[:1], "sign:negation") and any(token.is_unknown for token in lead.main[1:2])
-    statement.main = [*(lead.main if has_unknown_verb and not has_verb else filter(is_lent, lead.main)), *statement.main]
+    statement.main = [
+        *(lead.main if has_unknown_verb and not has_verb else filter(is_lent, lead.main)),
+        *statement.main,
+    ]

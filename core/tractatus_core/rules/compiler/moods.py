@@ -19,7 +19,11 @@ def mood_of(clause: Clause) -> Mood:
     for at, token in enumerate(main):
         if token.has("cue:allow") and not any_has(main, "cue:only") and not _is_negated(main[:at]):
             return "allow" if not any_has(main[at:], "cue:forbid", "verdict:forbid") else "forbid"
-        if token.text == "zero" and any_has(main[:at], "noun:agent", "noun:dependency") and any_has(main[at:], "noun:dependency"):
+        if (
+            token.text == "zero"
+            and any_has(main[:at], "noun:agent", "noun:dependency")
+            and any_has(main[at:], "noun:dependency")
+        ):
             return "forbid"
         if token.has("cue:forbid") and not token.has("construct"):
             return _negative(main[:at], token, main[at + 1 :])
@@ -102,6 +106,10 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
     ):
         return "none"
     if word in ("none", "nothing") and (not [t for t in after if not t.is_mark] or any_has(before, "noun:copula")):
+        return "none"
+    if word in ("nobody", "no one") and any(
+        token.text.lower() in ("has", "have", "knows", "remembers") for token in after[:1]
+    ):
         return "none"
     if verb.has("cue:ask") or (word in ("no", "not") and verb.has("noun:consent")):
         return "allow"

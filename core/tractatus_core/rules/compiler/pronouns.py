@@ -21,10 +21,14 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     if not _lacks_object(statement):
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
-    is_entry = statement.joiner in "-:" and any(other.things("command") and other.joiner == "." for other in earlier[:1])
+    is_entry = statement.joiner in "-:" and any(
+        other.things("command") and other.joiner == "." for other in earlier[:1]
+    )
     for other in earlier[:1] if is_entry and not wants_path else (*reversed(earlier), *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
+        if other.part("without", "before", "if", "unless") and not statement.has("verb", "noun:pronoun"):
+            return  # a bare "Don't." that closes a sentence with a condition adds nothing to it
         if other in earlier and statement.bans and _recommends(other, wants_path):
             continue
         if found := topic_of(other, wants_path):
@@ -47,12 +51,23 @@ def topic_of(statement: Statement, wants_path: bool) -> list[Token]:
         found = [token for token in tokens if token.shape == "path"] or others
     else:
         quoted = statement.things("command", "code", "name", "option") if not statement.demands else []
-        found = quoted or _subject([token for token in tokens if not token.prep or token.prep == "example" or token.shape])
+        if options := statement.things("option"):
+            return [replace(token, prep="with" if token in options else "") for token in quoted]
+        languages = [
+            token for token in statement.main if token.has("language") and quoted and token.prep == quoted[0].prep
+        ]
+        found = (
+            [*quoted, *languages]
+            if quoted
+            else _subject([token for token in tokens if not token.prep or token.prep == "example" or token.shape])
+        )
     return [replace(token, prep="") for token in found if token.prep == found[0].prep]
 
 
 def _subject(tokens: Sequence[Token]) -> list[Token]:
-    end = next((at for at, t in enumerate(tokens) if at and t.has("noun:copula", "form:s") and not is_referent(t)), None)
+    end = next(
+        (at for at, t in enumerate(tokens) if at and t.has("noun:copula", "form:s") and not is_referent(t)), None
+    )
     found = [token for token in tokens[:end] if is_referent(token) and token.shape != "number"]
     runtime = [token for token in tokens if token.has("noun:runtime") and any_has(found, "noun:dependency")]
     return things_among(found) or [*found, *runtime]
@@ -60,8 +75,12 @@ def _subject(tokens: Sequence[Token]) -> list[Token]:
 
 def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
     """ "`core/` runs in browsers. It may not import `fs`", "nothing in it", "no commits there"."""
-    is_subject = any(token.text.lower() in ("it", "they") for token in statement.main[:1]) and things_among(statement.main)
-    is_place = any(t.text == "there" or (t.prep in ("in", "to") and t.text in ("it", "them")) for t in statement.main[1:])
+    is_subject = any(token.text.lower() in ("it", "they") for token in statement.main[:1]) and things_among(
+        statement.main
+    )
+    is_place = any(
+        t.text == "there" or (t.prep in ("in", "to") and t.text in ("it", "them")) for t in statement.main[1:]
+    )
     if not (is_subject or is_place):
         return
     for other in reversed(earlier):
@@ -74,7 +93,11 @@ def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
 def _lacks_object(statement: Statement) -> bool:
     if not (statement.bans or (statement.demands and statement.has("noun:pronoun") and statement.has("verb:run"))):
         return False
-    if statement.unknown("", "example", "to") or statement.has("verb:hardcode", "cue:only", "sign:other"):
+    if (
+        statement.unknown("", "example", "to")
+        or any_has(statement.part("if"), "cue:forbid")
+        or statement.has("verb:hardcode", "cue:only", "sign:other")
+    ):
         return False
     is_placed = statement.has("verdict:forbid") and not statement.has("verb")  # "Not allowed in `src/`."
     own = [
@@ -102,5 +125,7 @@ def _recommends(other: Statement, wants_path: bool) -> bool:
 
 def _names_the_right_value(other: Statement) -> bool:
     """So a ban that follows is of the other values."""
-    is_of_values = other.has("subject", "noun:whole") or any(t.has("subject") and not t.has("language") for t in other.surroundings[-4:])
+    is_of_values = other.has("subject", "noun:whole") or any(
+        t.has("subject") and not t.has("language") for t in other.surroundings[-4:]
+    )
     return other.mood == "none" and is_of_values and not other.things("command")

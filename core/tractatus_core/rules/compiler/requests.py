@@ -19,7 +19,15 @@ def asks_for(prompt: str, names: Sequence[str]) -> bool:
     for clause in _CLAUSE_END.split(text):
         refusal = _NO_REQUEST.search(clause)
         wanted = clause[: refusal.start()] if refusal else clause
-        if any(name and all(_mentions(wanted, word) for word in name.lower().replace("`", "").split() if word not in ("a", "an", "the")) for name in names):
+        if any(
+            name
+            and all(
+                _mentions(wanted, word)
+                for word in name.lower().replace("`", "").split()
+                if word not in ("a", "an", "the")
+            )
+            for name in names
+        ):
             return True
     return False
 

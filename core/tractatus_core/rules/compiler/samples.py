@@ -47,6 +47,9 @@ def telling_part(code: str, good_lines: Sequence[str]) -> str:
     imported = re.match(r"""import .* from ['"](.+)['"]|from (\S+) import""", code)
     if imported and (imported[1] or imported[2]) not in good:
         return f"from '{imported[1]}'" if imported[1] else f"from {imported[2]} import"
+    members = [name for name in re.findall(r"\b[A-Z]\w+\.\w+\b(?![(.])", code) if name not in good]
+    if len(members) == 1 and "(" not in code and good:
+        return str(members[0])
     calls = [call for call in _CALL.findall(code) if call not in good]
     if len(calls) == 1 and good and not re.search(r"\b(?:def|fn|func|function|class|return) ", code):
         owner, dot, method = calls[0].partition(".")

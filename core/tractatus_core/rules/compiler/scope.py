@@ -90,7 +90,12 @@ def is_conditional(statement: Statement) -> bool:
 def _places(statement: Statement) -> list[Token]:
     main = statement.main
     cue = next((at for at, token in enumerate(main) if token.has("cue", "verb")), 0)
-    is_subject_first = cue > 0 and main[cue].has("cue") and not any_has(main[cue:], "noun:copula")
+    is_subject_first = (
+        cue > 0
+        and not any_has(main[cue : cue + 2], "verb:place")
+        and main[cue].has("cue")
+        and not any_has(main[cue:], "noun:copula")
+    )
     subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
     placed = [t for t in main if t.prep in ("in", "out") or (t.prep in ("for", "to", "from") and t.shape != "name")]
     placed += [t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on]

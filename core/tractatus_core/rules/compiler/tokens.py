@@ -20,7 +20,8 @@ _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), spelled)
     for pattern, spelled in (
         (r"^can'?t$|^cannot$", "can not"), (r"^won't$", "will not"), (r"^dont$", "do not"), (r"n't$", " not"),
-        (r"'re$", " are"), (r"'ll$", " will"), (r"'ve$", " have"), (r"'m$", " am"), (r"^(it|that|there|what)'s$", r"\1 is"),
+        (r"'re$", " are"), (r"'ll$", " will"), (r"'ve$", " have"), (r"'m$", " am"),
+        (r"^(it|that|there|what)'s$", r"\1 is"),
     )
 ]  # fmt: skip
 _MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "=>": "→", "⇒": "→", "➜": "→"}

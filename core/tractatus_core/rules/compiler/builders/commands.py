@@ -24,22 +24,34 @@ def banned(statement: Statement) -> Iterator[Check]:
     is_by_means = statement.things("command", "option", preps=("with", "example"))
     is_of_running = not statement.verbs or statement.verbs & _RUNNING or statement.acts or is_by_means
     is_only_a_title = statement.is_lead_in and not (statement.things("command") or statement.acts)
-    if not is_of_running or is_only_a_title or (statement.leans_on and statement.part("if")) or is_conditional(statement):
+    if (
+        not is_of_running
+        or is_only_a_title
+        or (statement.leans_on and statement.part("if"))
+        or is_conditional(statement)
+    ):
         return
-    tools = [token.text for token in statement.main if token.text in _TOOLS["agent_tools"] or token.text.startswith("mcp__")]
+    tools = [
+        token.text for token in statement.main if token.text in _TOOLS["agent_tools"] or token.text.startswith("mcp__")
+    ]
     yield from (ForbiddenTool(tool=tool) for tool in tools)
     named = _named(statement)
     options = [token.text for token in statement.things("option", "variable")]
     if _is_narrowed(statement) if named or options else _has_object(statement):
         return
     commands = [command_of(token, True) or token.text.lower() for token in named]
-    for command in _with_options(statement, named, commands, options) if options else commands or _activities(statement):
+    for command in (
+        _with_options(statement, named, commands, options) if options else commands or _activities(statement)
+    ):
         if not _COMPOUND.search(command):
             yield from _ban(statement, command)
 
 
 def _named(statement: Statement) -> list[Token]:
     is_run, is_used = statement.has("verb:run"), statement.has("verb:use", "verb:run")
+    is_in_code = any_has([*statement.under("in"), *statement.surroundings], "files") and not is_run
+    if is_in_code and all(token.text in _TOOLS["also_code"] for token in statement.things("command")):
+        return []
     if statement.says("+"):  # "never `mv` + `git add`" bans neither alone
         return []
     named = [
@@ -52,12 +64,16 @@ def _named(statement: Statement) -> list[Token]:
     return named or everyday
 
 
-def _with_options(statement: Statement, named: Sequence[Token], commands: Sequence[str], options: Sequence[str]) -> list[str]:
+def _with_options(
+    statement: Statement, named: Sequence[Token], commands: Sequence[str], options: Sequence[str]
+) -> list[str]:
     """ "No `sudo` or `--force`" bans each, where "`git push` with `--force`" bans the pair."""
     things = statement.things("command", "option", "variable")
     between = statement.main[statement.main.index(things[0]) : statement.main.index(things[-1])]
     is_list = all(t.prep == things[0].prep for t in things) and any(t.text == "," or t.has("joiner") for t in between)
-    alone = [command for command, token in zip(commands, named, strict=True) if is_list and token.prep in ("", "example")]
+    alone = [
+        command for command, token in zip(commands, named, strict=True) if is_list and token.prep in ("", "example")
+    ]
     hosts = [command for command in commands if command not in alone] or _activities(statement)
     if not hosts:
         is_distinct = all(len(option) > 4 and option != "--all" for option in options)
@@ -96,9 +112,13 @@ def _is_narrowed(statement: Statement) -> bool:
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > 2
     places = statement.under("on", "to", "in")
     is_placed = any(t.has("noun:runtime") or (t.shape == "path" and not is_script(t.text)) for t in places)
-    is_replaced = commands_in(statement.recommended, True) and not {*commands_in(statement.main)} & {*_TOOLS["interpreters"]}
+    is_replaced = commands_in(statement.recommended, True) and not {*commands_in(statement.main)} & {
+        *_TOOLS["interpreters"]
+    }
     is_for_one_end = statement.unknown("to", "for") and not (is_replaced or statement.has("noun:purpose"))
-    return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or statement.unknown("on", "in", "with"))
+    return bool(
+        is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or statement.unknown("on", "in", "with")
+    )
 
 
 def _ban(statement: Statement, command: str) -> Iterator[ForbiddenCommand]:
@@ -121,7 +141,9 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
     named = statement.part("except", "unless", "without")
     found = [*commands_in(named), *(token.text for token in named if token.shape in ("option", "variable"))]
     if not (command.startswith("@") and any_has(statement.main, "noun:whole")):
-        covered = [text for text in fine if text != command and (is_wrapper(text) or command_text.covers(command, text))]
+        covered = [
+            text for text in fine if text != command and (is_wrapper(text) or command_text.covers(command, text))
+        ]
         found += [command_text.excuse(text, command) for text in covered]
     offered = [*statement.recommended, *(token for other in statement.allowed for token in other.main)]
     found += [token.text for token in offered if token.shape == "option" and token.text not in command.split()]

@@ -37,8 +37,12 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     if any_has(statement.under("in"), "noun:comment") and not statement.has("joiner"):
         scope["within"] = "comments"
-    if statement.has("sign:other") or any(o.bans and o.has("sign:other") for o in statement.beside):  # "Config is read in `a.ts`. No other file may use X."
-        scope["except_paths"] += file_sets([t for o in statement.beside for t in o.things("path") if not o.bans])
+    if any(
+        other.bans and (other.has("sign:other", "sign:elsewhere")) for other in (statement, *statement.beside)
+    ):  # "Config is read in `a.ts`. No other file may use X."
+        scope["except_paths"] += file_sets(
+            [t for o in statement.beside for t in o.tokens if t.shape == "path" and not o.bans]
+        )
     for token in objects:
         yield from _ban(token, statement, scope)
 
@@ -64,14 +68,18 @@ def _contraries(statement: Statement) -> Iterator[Check]:
 def _confined(statement: Statement) -> Iterator[Check]:
     """ "`process.env` may be read only in `config.ts`"; "only `db/` may import `pg`"."""
     main = statement.main
-    places = [token for token in statement.under("in", "from", "to", "for") if token.shape == "path" or token.has("files")]
+    places = [
+        token for token in statement.under("in", "from", "to", "for") if token.shape == "path" or token.has("files")
+    ]
     objects = [token for token in _objects(statement) if token not in places and token.prep != "with"]
     only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
     if only is None or not objects:
         return
     first = main.index(objects[0])
     places = places or [token for token in main[only:first] if token.shape == "path" or token.has("files")]
-    is_of_place = only > first or statement.has("cue:allow") or (statement.has("verb:use", "verb:import") and first > only + 1)
+    is_of_place = (
+        only > first or statement.has("cue:allow") or (statement.has("verb:use", "verb:import") and first > only + 1)
+    )
     for token in objects if places and is_of_place else ():
         yield from _ban(token, statement, {"except_paths": file_sets(places)})
 
@@ -79,19 +87,27 @@ def _confined(statement: Statement) -> Iterator[Check]:
 def _objects(statement: Statement) -> list[Token]:
     main = statement.main
     cue = next((at for at, token in enumerate(main) if token.has("cue:forbid")), 0)
-    is_passive = any_has(main[cue:], "noun:copula") or not things_among(main[cue:]) and not any_has(main[cue:], "construct")
+    is_passive = any_has(main[cue:], "noun:copula") or (
+        not things_among(main[cue:]) and not any_has(main[cue:], "construct")
+    )
     said = main if is_passive or not any_has(main[cue:], "verb") else main[cue:]
     found = [token for token in said if _is_in_object_position(token, statement) and _is_code(token, statement, said)]
     quoted = things_among(found)
+    if statement.things("option"):  # "skipping tests (`-DskipTests`)" is about the option
+        return [token for token in found if token.shape]
     is_only_illustrated = any_has(found, "construct:focused_test", "construct:emoji", "construct:relative_import")
-    return quoted if quoted and all(t.prep in ("example", "with") for t in quoted) and not is_only_illustrated else found
+    return (
+        quoted if quoted and all(t.prep in ("example", "with") for t in quoted) and not is_only_illustrated else found
+    )
 
 
 def _is_in_object_position(token: Token, statement: Statement) -> bool:
     if token.prep == "from":
         return statement.has("verb:import")
     if token.prep in ("to", "in"):
-        return bool(token.shape) and (token.text.startswith("class ") or (token.prep == "to" and statement.says("cast", "casting")))
+        return bool(token.shape) and (
+            token.text.startswith("class ") or (token.prep == "to" and statement.says("cast", "casting"))
+        )
     return token.prep in ("", "example", "with", "of", "as")
 
 
@@ -99,11 +115,19 @@ def _is_code(token: Token, statement: Statement, said: Sequence[Token]) -> bool:
     is_imported = statement.has("verb:import")
     match token.shape:
         case "command":
-            return " " not in token.text and statement.has("verb:import", "verb:install")
+            is_function = token.text in _TOOLS["also_code"] and not statement.has("verb:run")
+            is_function = is_function and (
+                bool(statement.things("code", "name")) or any_has([*statement.main, *statement.surroundings], "files")
+            )
+            return is_function or (" " not in token.text and statement.has("verb:import", "verb:install"))
         case "path" | "address" if is_imported:
             return token.prep != "from" or not any(other.shape and not other.prep for other in said)
         case "path":  # Go's `io/ioutil`
-            return bool(re.fullmatch(r"[a-z]+/[a-z]+", token.text)) and statement.has("verb:use", "noun:dependency") and not token.prep
+            return (
+                bool(re.fullmatch(r"[a-z]+/[a-z]+", token.text))
+                and statement.has("verb:use", "noun:dependency")
+                and not token.prep
+            )
         case "text":
             return " " in token.text and statement.has("verb:write", "noun:comment") and not statement.unknown()
     return token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in _QUOTED)
@@ -121,34 +145,61 @@ def _is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
     """Words around the object tell when or how it is banned."""
     first, after = objects[0], statement.after(objects[0])
     before = statement.main[: len(statement.main) - len(after) - 1]
-    is_other_act = any((a.has("cue:forbid") and b.has("verb:think")) or b.has("sign:evade") for a, b in pairwise(before))
+    is_other_act = any(
+        (a.has("cue:forbid") and b.has("verb:think")) or b.has("sign:evade") for a, b in pairwise(before)
+    )
     strange = [token for token in before if token.is_unknown and not token.prep]
-    has_verb = statement.verbs or statement.says("no", "avoid") or any_has(after, "verdict", "cue") or first.shape == "code"
-    if first.prep not in ("with", "example") and (is_other_act or len(strange) > 1 + any_has(before, "cue") or (strange and not (has_verb and first.shape))):
+    has_verb = (
+        statement.verbs or statement.says("no", "avoid") or any_has(after, "verdict", "cue") or first.shape == "code"
+    )
+    if first.prep not in ("with", "example") and (
+        is_other_act or len(strange) > 1 + any_has(before, "cue") or (strange and not (has_verb and first.shape))
+    ):
         return True
     later = [token for token in after if token.is_unknown]
-    if statement.unknown("in") or any(t.prep in ("on", "with", "as", "from") for t in later) or sum(not t.prep for t in later) > 1 + any_has(after, "verdict", "cue"):
+    if (
+        statement.unknown("in")
+        or any(t.prep in ("on", "with", "as", "from") for t in later)
+        or sum(not t.prep for t in later) > 1 + any_has(after, "verdict", "cue")
+    ):
         return True
-    is_beside_code = any(t not in objects and not t.text.islower() for t in statement.things("code", "name", preps=("in", "on", "for", "to")))
+    is_beside_code = any(
+        t not in objects and not t.text.islower()
+        for t in statement.things("code", "name", preps=("in", "on", "for", "to"))
+    )
     is_paired = not first.prep and any(token.prep == "with" for token in objects)
     is_some_mock = first.has("construct:mock") and (later or objects[1:] or statement.has("noun:value"))
-    is_for_one_end = any(t.prep in ("for", "to") for t in later) and not (statement.has("noun:purpose") or statement.recommended)
+    is_for_one_end = any(t.prep in ("for", "to") for t in later) and not (
+        statement.has("noun:purpose") or statement.recommended
+    )
     return bool(is_beside_code or is_paired or is_some_mock or is_for_one_end)
 
 
 def _is_only_of_messages(statement: Statement) -> bool:
     is_framed = any_has(statement.surroundings, "noun:message", "noun:pr", "act:commit") and statement.has("trait")
+    is_framed = is_framed or any(token.text.lower().rstrip(":").endswith("-by") for token in statement.main)
     return (statement.has(*_OF_MESSAGES) or is_framed) and not statement.has("noun:file", "files", "noun:comment")
 
 
 def _ban(token: Token, statement: Statement, scope: dict[str, Any]) -> Iterator[Check]:
     good = [other.text for sibling in statement.siblings if sibling.demands for other in sibling.main]
     is_alone = sum(other.bans for other in statement.siblings if other.sentence != statement.sentence) < 3
-    text = telling_part(token.text, good) if statement.is_sample and is_alone else "" if statement.is_sample else token.text
+    text = (
+        telling_part(token.text, good)
+        if statement.is_sample and is_alone
+        else ""
+        if statement.is_sample
+        else token.text
+    )
     advice = [other.text for other in statement.recommended if other.shape in ("code", "name") and other.text != text]
     shared = {**scope, "instead": next(iter(advice), "")}
     is_everywhere = not any(scope.values())
-    is_package = text.lower() in PACKAGES or token.shape == "command" or statement.has("verb:install", "noun:dependency") or _QUALIFIED_PACKAGE.fullmatch(text)
+    is_package = (
+        text.lower() in PACKAGES
+        or (token.shape == "command" and text not in _TOOLS["also_code"])
+        or statement.has("verb:install", "noun:dependency")
+        or _QUALIFIED_PACKAGE.fullmatch(text)
+    )
     is_module = is_package or token.shape in ("path", "address") or statement.has("verb:import")
     if text in _TOOLS["blocks"] and statement.says("block", "blocks"):
         yield ForbiddenContent(regex=rf'^\s*({text})\s+["{{]', example=f'{text} "a" {{', **shared)
@@ -161,7 +212,7 @@ def _ban(token: Token, statement: Statement, scope: dict[str, Any]) -> Iterator[
             yield NewDependency(packages=(name,), instead=shared["instead"])
         elif not is_package and token.shape == "name" and not text.islower():  # one name out of a module
             yield ForbiddenContent(code=text, **shared)
-    elif _is_searchable(text) and not statement.things("command", preps=("",)):
+    elif _is_searchable(text) and all(t.text in _TOOLS["also_code"] for t in statement.things("command", preps=("",))):
         yield from _snippet(text, advice, statement, shared)
         if re.fullmatch(_TOOLS["package_like"], text) and statement.verbs <= {"use"} and is_everywhere:
             yield NewDependency(packages=(text,), instead=shared["instead"])

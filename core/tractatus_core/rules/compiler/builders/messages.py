@@ -98,7 +98,8 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
             "noun:trailer", "noun:type", "verb:begin", "verb:include"
         )
         is_wording = (
-            token.shape == "text" or (token.text.isupper() and statement.has("noun:message"))
+            token.shape == "text"
+            or (token.text.isupper() and statement.has("noun:message"))
             or _is_known_trailer(token)
             or (is_in_message and token.shape not in ("path", "option") and not statement.things("path"))
             or re.fullmatch(r"\[.*\]|\w+:", token.text)
@@ -144,7 +145,11 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
         if "-" in text.split()[0] or statement.has("noun:trailer"):
             yield Message(of=part, text=text.partition(":")[0] + ":")
     for name in meanings(statement.main, "trait") if not quoted else ():
-        is_firm = statement.mood == "require" or (is_told and name in ("signoff", "capital", "co_author", "ticket"))
+        is_firm = (
+            (statement.mood == "require" and not statement.has("cue:only"))
+            or (name == "ticket" and statement.has("verb:begin", "verb:include"))
+            or (is_told and name in ("signoff", "capital", "co_author", "ticket"))
+        )
         if (
             is_firm
             and part != "pr_body"
@@ -200,6 +205,6 @@ def _length(statement: Statement, part: Part) -> Iterator[Check]:
     is_of_body = statement.has("trait:body") or any(
         token.text.lower().startswith("wrap") or "body" in token.text for token in statement.main
     )
-    if len(numbers) == 1 and 30 <= numbers[0] <= 150 and part != "pr_body" and not is_of_body:
-        if statement.has("noun:length", "noun:limit") and not any(t.text.startswith("column") for t in statement.main):
-            yield Message(of=part, longest_subject=numbers[0])
+    is_limit = statement.has("noun:length", "noun:limit") and not statement.says("column", "columns")
+    if is_limit and len(numbers) == 1 and 30 <= numbers[0] <= 150 and part != "pr_body" and not is_of_body:
+        yield Message(of=part, longest_subject=numbers[0])

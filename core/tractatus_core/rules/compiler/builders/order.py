@@ -35,7 +35,13 @@ def checks(statement: Statement) -> Iterator[Check]:
     steps, gates, condition = _forbidden_until(statement) if statement.bans else _demanded(statement)
     if not gates:
         steps, gates, condition = _loosely_linked(statement)
-    changed = _changed(condition) or _files([token for token in statement.part("before") if token.shape != "command"])
+    label = [token for frame in statement.frames[-1:] for token in frame.words] if statement.joiner == ":" else []
+    is_by_language = len(label) == 1 and any_has(label, "language")  # "Python: `ruff check`"
+    changed = (
+        _changed(condition)
+        or _files(label if is_by_language else [])
+        or _files([token for token in statement.part("before") if token.shape != "command"])
+    )
     if not gates or (not changed and _is_narrow(condition)) or _is_optional(statement, gates):
         return
     exempt = [*statement.part("unless", "except"), *(token for other in statement.allowed for token in other.tokens)]
@@ -47,7 +53,11 @@ def checks(statement: Statement) -> Iterator[Check]:
         fresh = bool(changed) or ((is_sharing or "build" in need[0]) and not _LOOKING.search(need[0]))
         if others := tuple(gate for gate in gates if gate not in need):
             yield RequiredBefore(run=need, before=others, when_changed=changed, fresh=fresh)
-    if not needs and not statement.leans_on and any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include"):
+    if (
+        not needs
+        and not statement.leans_on
+        and any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include")
+    ):
         files = file_sets([t for t in steps if t.shape == "path" or t.has("files:changelog", "files:changesets")])
         is_known = (changed or statement.part("before")) and not any(token.is_unknown for token in condition)
         if files and files != changed and is_known:
@@ -105,25 +115,49 @@ def _loosely_linked(statement: Statement) -> _Order:
     """A short passage that names a check, a commit or push, and some word of order, however it puts them."""
     passage = [statement, *statement.beside]
     steps = _checking_commands(statement.tokens)
-    is_ruled_out = any(other.mood == "allow" or (other.bans and other.has("verb:run", "verb:use")) for other in passage)
+    is_ruled_out = any(
+        other.mood == "allow" or (other.bans and other.has("verb:run", "verb:use") and not other.says("if"))
+        for other in passage
+    )
     is_spelled_out = any(other.part("before") and other.demands and _checking_commands(other.main) for other in passage)
-    if not steps or len(passage) > 4 or is_ruled_out or is_spelled_out or statement.is_sample or statement.part("rejected"):
+    if (
+        not steps
+        or len(passage) > 4
+        or is_ruled_out
+        or is_spelled_out
+        or statement.is_sample
+        or statement.part("rejected")
+    ):
         return _Order(())
     words = [token for other in passage for token in other.tokens if token not in steps]
-    is_ordered = any_has(words, "sign:order") or any(other.joiner == "then" or (other.bans and _sharing(other.main)) for other in passage)
-    is_automatic = any_has(words, "sign:automatic") and not any(other.bans for other in passage)
+    is_ordered = any_has(words, "sign:order") or any(
+        other.joiner == "then" or (other.bans and _sharing(other.main)) for other in passage
+    )
+    is_automatic = any_has(words, "sign:automatic") and not any(other.bans or other.demands for other in passage)
     gates = _sharing(statement.tokens) or _sharing(words)
-    return _Order(steps, gates if is_ordered and not is_automatic else (), statement.part("if") if _changed(statement.part("if")) else ())
+    return _Order(
+        steps,
+        gates if is_ordered and not is_automatic else (),
+        statement.part("if") if _changed(statement.part("if")) else (),
+    )
 
 
 def _checking_commands(tokens: Sequence[Token]) -> list[Token]:
-    return [t for t in tokens if t.quoted and any(map(_CHECKING.search, commands_in([t]))) and not t.text.startswith(_SHARING)]
+    """All that are quoted, if one of them checks something."""
+    quoted = [
+        token for token in tokens if token.quoted and commands_in([token]) and not token.text.startswith(_SHARING)
+    ]
+    return quoted if any(_CHECKING.search(token.text) for token in quoted) else []
 
 
 def _sharing(tokens: Sequence[Token]) -> list[str]:
     """The commits, pushes and pull requests that are named."""
     quoted = [command for command in _SHARING if any(token.text.startswith(command) for token in things_among(tokens))]
-    hooks = [f"@{token.text[4:].lower()}" for token in tokens if token.text.lower() in ("pre-commit", "pre-push") and not token.quoted and any_has(tokens, "sign:gate")]
+    hooks = [
+        f"@{token.text[4:].lower()}"
+        for token in tokens
+        if token.text.lower() in ("pre-commit", "pre-push") and not token.quoted and any_has(tokens, "sign:gate")
+    ]
     return _gates([token for token in tokens if token.has(*_SHARING_TAGS)]) or quoted or hooks
 
 
@@ -170,7 +204,11 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
         return [tuple(command.split("&&")[-1].strip() for command in commands)]
     if commands:
         parts = [part.strip() for command in commands for part in command.split("&&")]
-        return [(part,) for part in parts if part and not part.startswith(("cd ", "git add", "source ", "export ", *_SHARING))]
+        return [
+            (part,)
+            for part in parts
+            if part and not part.startswith(("cd ", "git add", "source ", "export ", *_SHARING))
+        ]
     is_spelled_out = statement.is_lead_in or any(o.joiner in ":-" and commands_in(o.main) for o in statement.beside)
     if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
         return []

@@ -16,19 +16,28 @@ _NAMING = load("vocabulary/naming")
 
 def required(statement: Statement) -> Iterator[Check]:
     is_occasional = statement.part("unless") or (statement.leans_on and statement.part("after", "if"))
-    if is_occasional or statement.is_sample or len(statement.unknown()) > 3 or any(t.is_unknown for t in statement.part("if")):
+    if (
+        is_occasional
+        or statement.is_sample
+        or len(statement.unknown()) > 3
+        or any(t.is_unknown for t in statement.part("if"))
+    ):
         return
     yield from _style(statement)
     sorts = _sorts(statement)
     folders = [t for t in statement.under("in", "to") if t.shape == "path" or (t.quoted and t.shape == "name")]
-    patterns = [glob for token in statement.things("path") if token not in folders and "*" in (glob := glob_of(token.text))]
+    patterns = [
+        glob for token in statement.things("path") if token not in folders and "*" in (glob := glob_of(token.text))
+    ]
     is_of_tests = any(sort.startswith("@test") for sort in sorts[:1])
     if statement.has("cue:only") and statement.has("verb:edit", "verb:touch") and not (statement.unknown() or sorts):
         yield from _sole_places(statement)
     elif statement.has("sign:some_tests") or not _is_firm(statement):
         return
     elif is_of_tests and statement.has("prep:beside") and statement.has("verb:place"):
-        yield ProtectedPath(paths=tuple(f"@test_files{BOTH}{name}" for name in _NAMING["test_folders"]), against=("create",))
+        yield ProtectedPath(
+            paths=tuple(f"@test_files{BOTH}{name}" for name in _NAMING["test_folders"]), against=("create",)
+        )
     elif (sorts or patterns) and folders:
         yield from _home(statement, sorts or patterns, folders)
     elif is_of_tests and patterns and statement.has("verb:name", "verb:use", "noun:file_name"):
@@ -55,7 +64,9 @@ def _sorts(statement: Statement) -> list[str]:
 def _home(statement: Statement, sorts: Sequence[str], folders: Sequence[Token]) -> Iterator[Check]:
     is_made = statement.has("verb:create", "verb:write") and not statement.has("form:s")
     is_made = is_made and not statement.has("verb:think")
-    is_placing = statement.has("verb:place") or is_made or (statement.has("noun:copula") and statement.has("cue:require"))
+    is_placing = (
+        statement.has("verb:place") or is_made or (statement.has("noun:copula") and statement.has("cue:require"))
+    )
     homes = [glob_of(token.text) for token in folders]
     are_folders = all("<" not in token.text for token in folders) and all(_is_folder(home) for home in homes)
     if is_placing and are_folders and not statement.unknown("", "for"):
@@ -93,6 +104,9 @@ def _style(statement: Statement) -> Iterator[Check]:
     sorts = [t for t in words if not t.shape and not (statement.things("path") and t.has("files:test_files"))]
     paths = file_sets(folders) or file_sets(sorts) or ("@code",)
     rivals = [other for other in (*statement.beside, *statement.siblings) if other.has("style") and not other.bans]
-    but = (*exceptions_of(statement), *(name for other in rivals for name in file_sets(other.main) if name not in paths))
+    but = (
+        *exceptions_of(statement),
+        *(name for other in rivals for name in file_sets(other.main) if name not in paths),
+    )
     if but or not statement.part("except"):
         yield FileName.model_validate({"paths": paths, "except_paths": but, "style": styles[0]})

@@ -65,7 +65,11 @@ def _own_name(statement: Statement, tokens: Sequence[Token], wrong: Sequence[int
     programs = [program_of(text) for text in commands_in(statement.main) if "port" in text or "-p" in text]
     defaults = [port for port in wrong[:1] if port not in SERVICES[_OWN_SERVER]["ports"]]
     usual = [name for name, entry in SERVICES.items() if entry["ports"] == defaults]
-    words = [t.text.lower() for t in tokens if t.prep in ("", "for") and (t.is_unknown or t.shape == "name" or t.has("sign:server"))]
+    words = [
+        t.text.lower()
+        for t in tokens
+        if t.prep in ("", "for") and (t.is_unknown or t.shape == "name" or t.has("sign:server"))
+    ]
     name = next(iter([*programs, *usual, *words]), _OWN_SERVER)
     return _OWN_SERVER if name in ("server", "app") else name
 

@@ -51,14 +51,18 @@ def _options(statement: Statement, hosts: Sequence[str]) -> Iterator[Check]:
         return
     needs = [token.text for token in statement.things("option", "variable")]
     groups = [tuple(needs)] if statement.has("joiner:or") else [(need,) for need in needs]
-    for host in filter(None, hosts or [command_text.host_nearby(statement, [*statement.frames[-1:], *statement.beside])]):
+    for host in filter(
+        None, hosts or [command_text.host_nearby(statement, [*statement.frames[-1:], *statement.beside])]
+    ):
         plain = without_operands(host.partition(" -")[0] if needs[0].partition("=")[0] in host else host)
         yield from (ForbiddenCommand(command=plain, unless=group) for group in groups)
 
 
 def _choice(statement: Statement) -> Iterator[Check]:
     """Choosing a tool rules out its rivals, other than those that the passage speaks of itself."""
-    chosen = {program_of(command) for command in commands_in(statement.main) if " " not in command or is_wrapper(command)}
+    chosen = {
+        program_of(command) for command in commands_in(statement.main) if " " not in command or is_wrapper(command)
+    }
     is_limited = statement.part("if", "except", "unless") or statement.things("path", preps=("in", "for"))
     is_aside = statement.is_sample or statement.has("noun:history") or statement.things("command", preps=("example",))
     if len(chosen) != 1 or chosen == {"pip"} or is_limited or is_aside or len(statement.unknown()) > 2:
@@ -66,7 +70,9 @@ def _choice(statement: Statement) -> Iterator[Check]:
     (tool,) = chosen
     spoken_of = {program_of(text) for other in statement.beside for text in commands_in(other.main)}
     is_firm = statement.mood == "require" and statement.has("cue")
-    is_labelled = any_has(statement.surroundings[-2:], "sign:toolchain") or (statement.has("sign:toolchain") and statement.has("noun:copula"))
+    is_labelled = any_has(statement.surroundings[-2:], "sign:toolchain") or (
+        statement.has("sign:toolchain") and statement.has("noun:copula")
+    )
     for family in (family for family in _TOOLS["rivals"] if tool in family):
         is_chosen = is_firm or statement.has("verb:use") or is_labelled
         if is_chosen if family.get("exclusive") else is_firm and statement.has("verb:use", "cue:only"):

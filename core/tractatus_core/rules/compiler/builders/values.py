@@ -44,7 +44,11 @@ def banned(statement: Statement) -> Iterator[Check]:
 
 def _is_value(token: Token, statement: Statement) -> bool:
     if _subject_of(token.text) or port_numbers([token]):  # beside a pin, the pin covers it
-        return not any(is_firm(other) and (_shaped(other) or port_numbers(other.main)) for other in statement.beside if not other.bans)
+        return not any(
+            is_firm(other) and (_shaped(other) or port_numbers(other.main))
+            for other in statement.beside
+            if not other.bans
+        )
     nearby = [*statement.main, *(near for other in statement.beside[:3] for near in other.main)]
     is_of_values = any_has(nearby, "noun:value") or statement.has("verb:connect", "verb:target")
     is_name = is_of_values and token.quoted and token.shape != "text" and _PLAIN_NAME.fullmatch(token.text)
@@ -69,7 +73,9 @@ def _versions(statement: Statement) -> Iterator[Check]:
     paths = tuple(path for path in paths if path.endswith("/"))
     label = statement.frames[-1].main if statement.frames and statement.joiner == ":" else []
     is_of_settings = statement.mood == "require" and not (commands_in(statement.main) or statement.unknown())
-    is_of_settings = is_of_settings and not statement.has("job", "verb:run", "verb:begin", "noun:message", "noun:trailer")
+    is_of_settings = is_of_settings and not statement.has(
+        "job", "verb:run", "verb:begin", "noun:message", "noun:trailer"
+    )
     subject = ""
     for token in (*label, *statement.main):
         if tagged := _TAGGED.fullmatch(token.text):
@@ -90,9 +96,17 @@ def _has_versions(name: str) -> bool:
 
 
 def _may_be_a_package(token: Token, statement: Statement) -> bool:
-    is_pinning = statement.has("noun:fixed", "verb:pin", "noun:version", "sign:stays") or any(o.bans for o in statement.beside)
-    is_proper = token.is_unknown and token.text[0].isupper() and token in statement.main and not statement.has("noun:limit")
-    return is_pinning and " " not in token.text and (token.shape in ("name", "command") or token.has("service") or is_proper)
+    is_pinning = statement.has("noun:fixed", "verb:pin", "noun:version", "sign:stays") or any(
+        o.bans for o in statement.beside
+    )
+    is_proper = (
+        token.is_unknown and token.text[0].isupper() and token in statement.main and not statement.has("noun:limit")
+    )
+    return (
+        is_pinning
+        and " " not in token.text
+        and (token.shape in ("name", "command") or token.has("service") or is_proper)
+    )
 
 
 def _is_amount(number: Token, statement: Statement) -> bool:
@@ -117,7 +131,11 @@ def _held(statement: Statement) -> list[Check]:
     values = [token.text for token in quoted if re.fullmatch(r"[\w./:-]+", token.text)]
     values += [token.text for token in statement.things("number") if not token.quoted and len(values) == 1][:1]
     guards = [o for o in statement.beside if o.bans and o.has("verb:edit", "verb:move", "verb:touch", "sign:other")]
-    is_held = guards or statement.has("noun:fixed", "verb:pin", "sign:stays") or any(o.has("noun:fixed") for o in statement.beside)
+    is_held = (
+        guards
+        or statement.has("noun:fixed", "verb:pin", "sign:stays")
+        or any(o.has("noun:fixed") for o in statement.beside)
+    )
     is_stated = statement.has("noun:copula", "verb:target", "verb:pin", "verb:place") and not statement.has("subject")
     is_plain = 1 <= len(values) <= 2 and len(statement.unknown()) <= 1 + statement.has("verb:target")
     if not (is_held and is_stated and is_plain) or port_numbers(quoted):
