@@ -24,7 +24,7 @@ def test_a_phrase_with_choices_stands_for_each_spelling():
 
 
 def test_every_weight_names_a_mood():
-    assert set(load("chat/signs")["weights"]) == {"any", *Mood}
+    assert set(load("chat/weights")["weights"]) == {"any", *Mood}
 
 
 @pytest.mark.parametrize(

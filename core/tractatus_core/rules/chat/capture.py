@@ -43,7 +43,7 @@ def _standing(reading: Reading, index: int, least_explicitness: float) -> Standi
 
 
 def _weight(saying: Saying, signs: set[str]) -> float:
-    weights = load("chat/signs")["weights"]
+    weights = load("chat/weights")["weights"]
     return weigh(signs, weights["any"] | weights[saying.mood])
 
 

@@ -7,7 +7,6 @@ from enum import StrEnum
 from tractatus_core.rules.chat.sentences import Clause, Sentence
 
 _LONGEST_SUBJECT = 5
-_VERBS = ("habit_verb", "task_verb")
 
 
 class Mood(StrEnum):
@@ -34,7 +33,7 @@ def sayings(sentence: Sentence) -> Iterator[Saying]:
         if head == len(clause.words) or clause.is_afterthought or clause.is_label:
             continue
         if clause.end_of(head, "questioning") and not clause.end_of(
-            head, "request", "refusal", "absolute_refusal", "ban"
+            head, "request", "refusal", "absolute_refusal", "ban", "condition", "complaining"
         ):
             return
         saying = _read(clause, head)
@@ -54,22 +53,26 @@ def sayings(sentence: Sentence) -> Iterator[Saying]:
 
 def _proposes_rule(clause: Clause) -> bool:
     """As in "can we make it a rule that ...?"."""
-    return bool(clause.end_of(0, "request") and clause.end_of(0, "announcing"))
+    return bool(clause.end_of(0, "request") and "habit_forming" in clause.tags)
 
 
 def _read(clause: Clause, head: int) -> Saying | None:
-    if clause.end_of(head, "idiom", "reason"):
-        return None
     if _proposes_rule(clause):
         return Saying(clause, Mood.HABIT, frozenset({"requested"}))
-    if end := clause.end_of(head, "trigger", "occasion", "condition"):
-        return _after_condition(clause, end)
+    if clause.end_of(head, "idiom", "reason") and not clause.end_of(head, "trigger", "refusal"):
+        return None
+    if end := clause.end_of(head, "condition"):
+        return _after_condition(clause, max(clause.end_of(head, "trigger", "occasion") or 0, end + 1))
     if end := clause.end_of(head, "refusal", "absolute_refusal"):
         always = clause.end_of(end, "ever") or clause.end_of(head, "absolute_refusal")
         return Saying(clause, Mood.ALWAYS if always else Mood.FORBID, frozenset({"requested"}))
     if end := clause.end_of(head, "request"):
         verb = clause.skip(end, "filler", "request", "announcing")
         mood = Mood.ALWAYS if clause.end_of(verb, "universal") else _imperative(clause, verb)
+        if not mood and clause.end_of(verb, "gerund"):  # "would you mind keeping ..."
+            mood = Mood.HABIT
+        elif not mood and _could_be_verb(clause, verb):
+            mood = Mood.TASK
         return Saying(clause, mood, frozenset({"requested"})) if mood else _statement(clause, head)
     if clause.end_of(head, "preference", "reserving"):
         return Saying(clause, Mood.CUSTOM, frozenset({"absolute"} if "universal" in clause.tags else ()))
@@ -82,8 +85,27 @@ def _read(clause: Clause, head: int) -> Saying | None:
     statement = _statement(clause, head)
     if statement and statement.mood is Mood.REQUIRE and clause.end_of(head, "artefact"):
         return statement  # "commit messages must ...", though "commit" is also a verb
-    mood = _imperative(clause, head)
-    return Saying(clause, mood) if mood else statement
+    if mood := _imperative(clause, head):
+        return Saying(clause, mood)
+    return (statement and statement.mood is Mood.STATE and _without_listed_verb(clause, head)) or statement
+
+
+def _without_listed_verb(clause: Clause, head: int) -> Saying | None:
+    """No list has every verb ("alphabetize the imports"), and some orders have none ("tabs, not spaces")."""
+    main_end = next((start for tag, start, _ in clause.phrases if tag in ("condition", "you")), len(clause.words))
+    if any(clause.end_of(position, "being") for position in range(head, main_end)):
+        return None
+    if clause.end_of(head, "pronoun", "preposition", "mental", "universal", "definite", "anaphor"):
+        return None
+    if clause.end_of(head, "motto"):
+        return Saying(clause, Mood.HABIT)
+    leads_on = clause.end_of(head + 1, "determiner", "quantifier", "artefact", "anaphor", "condition")
+    is_order = (
+        (leads_on or "please" in clause.words[:head])
+        and _could_be_verb(clause, head)
+        and not clause.end_of(head, "artefact")
+    )
+    return Saying(clause, Mood.TASK) if is_order else None
 
 
 def _imperative(clause: Clause, head: int) -> Mood | None:
@@ -97,15 +119,15 @@ def _imperative(clause: Clause, head: int) -> Mood | None:
             return Mood.ALWAYS
         return Mood.FORBID if _could_be_verb(clause, clause.skip(end, "filler", "adverb")) else None
     if end := clause.end_of(head, "ceasing"):
-        return Mood.FORBID if any(word.endswith("ing") for word in clause.words[end : end + 2]) else Mood.TASK
-    if end := clause.end_of(head, "ban"):
+        return Mood.FORBID if any(word.endswith(("ing", "in")) for word in clause.words[end : end + 2]) else Mood.TASK
+    if (end := clause.end_of(head, "ban")) and not clause.end_of(end, "pointing"):
         return Mood.FORBID if clause.words[head] != "no" or _is_thing(clause, end) else None
-    if clause.words[head] == "only" and clause.end_of(head + 1, *_VERBS):
-        return Mood.TASK if clause.end_of(head + 2, "definite", "anaphor") else Mood.FORBID
+    if clause.words[head] == "only" and clause.end_of(head + 1, "verb"):
+        return _imperative(clause, head + 1) if clause.end_of(head + 2, "definite", "anaphor") else Mood.FORBID
     head = clause.skip(head, "adverb")
     if clause.end_of(head + 1, "being", "obliging"):
         return None
-    if clause.end_of(head, "habit_verb"):
+    if (clause.end_of(head, "habit_verb") or 0) >= (clause.end_of(head, "task_verb") or 1):
         return Mood.HABIT
     return Mood.TASK if clause.end_of(head, "task_verb") else None
 
@@ -114,7 +136,7 @@ def _is_thing(clause: Clause, start: int) -> bool:
     """After "no": "print statements in src" is a thing, "code sets the flag" and "use the other" are not."""
     if start == len(clause.words) or "being" in clause.tags:
         return False
-    if clause.end_of(start, "pronoun", "determiner", *_VERBS) and not clause.end_of(start, "practice"):
+    if clause.end_of(start, "pronoun", "determiner", "verb") and not clause.end_of(start, "practice"):
         return False
     has_object = start + 2 < len(clause.words) and not clause.end_of(start + 2, "linking", "filler", "ever", "general")
     return not (has_object and clause.words[start + 1].endswith("s"))
@@ -122,7 +144,7 @@ def _is_thing(clause: Clause, start: int) -> bool:
 
 def _could_be_verb(clause: Clause, position: int) -> bool:
     """Tools lend their names to verbs ("never sudo"), so any word will do that does not look like something else."""
-    if clause.end_of(position, *_VERBS):
+    if clause.end_of(position, "verb"):
         return True
     if position >= len(clause.words) or clause.end_of(position, "mental", "determiner", "pronoun"):
         return False
@@ -142,11 +164,18 @@ def _custom(clause: Clause, head: int) -> Saying | None:
 
 def _after_condition(clause: Clause, start: int) -> Saying | None:
     """For "whenever you change it run make", which has no comma to end the condition."""
-    for position in range(start + 1, len(clause.words)):
+    for position in range(start, len(clause.words)):
         governed = clause.end_of(position - 1, "determiner", "subject", "linking", "negation", "universal", "obliging")
         if not governed and (mood := _imperative(clause, position)) and position + 1 < len(clause.words):
             return Saying(clause, mood)
     return None
+
+
+def _is_about_work(clause: Clause, start: int, end: int) -> bool:
+    """The subject "tests in this folder" is; "every row in the table" is not."""
+    own_end = next((position for position in range(start + 1, end) if clause.end_of(position, "linking")), end)
+    named = any(clause.end_of(position, "artefact") for position in range(start, own_end))
+    return named and end - start <= _LONGEST_SUBJECT
 
 
 def _statement(clause: Clause, head: int) -> Saying | None:
@@ -163,8 +192,10 @@ def _statement(clause: Clause, head: int) -> Saying | None:
             ):
                 signs.add("absolute")
             generic = not clause.end_of(head, "pointing", "definite") and clause.words[start - 1] != "can"
-            if "artefact" in subject and generic and start - head <= _LONGEST_SUBJECT:
+            if _is_about_work(clause, head, start) and generic:
                 signs.add("about_work")
+            if clause.end_of(clause.skip(head, "each"), "everyday"):
+                signs.add("everyday_subject")
             return Saying(clause, Mood.REQUIRE, frozenset(signs))
     if clause.end_of(head, "speaker"):
         return None

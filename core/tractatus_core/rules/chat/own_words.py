@@ -14,6 +14,7 @@ _SET_APART = "\0"  # stands where a block was, so that "Here is the log:" is see
 _BLOCK_START = re.compile(r'(?P<fence>```|~~~|""")|<(?P<tag>[A-Za-z][\w-]{0,40})(?:\s[^<>\n]{0,200})?>')
 _HEADING = re.compile(r"^#{1,4} \S", re.MULTILINE)
 _LONGEST_REMARK = 400
+_NO_INTRODUCTION = {"announcing", "universal", "trigger", "topic"}
 _MACHINE_LINE = re.compile("|".join(load("chat/pastes")["lines"]))
 
 
@@ -80,6 +81,6 @@ def _end_of_introduction(paragraph: str) -> int | None:
         tags = vocabulary().tags(sentence)
         if "complaining" in tags:  # "I said it before: ..." quotes nobody else
             continue
-        if "reporting" in tags or ("introducing" in tags and not tags & {"announcing", "universal", "trigger"}):
+        if "reporting" in tags or ("introducing" in tags and not tags & _NO_INTRODUCTION):
             return colon.end()
     return None

@@ -8,19 +8,23 @@ from functools import cached_property
 from tractatus_core.rules.chat.lexicon import Phrase, words_of
 from tractatus_core.rules.chat.own_words import LIST_MARK
 from tractatus_core.rules.chat.vocabulary import vocabulary
+from tractatus_resources import load
 
 _MENTION = re.compile(r"""`[^`\n]{1,200}`|"[^"]{1,600}"|“[^”]{1,600}”|(?<!\w)['‘]\S.{0,300}?['’](?!\w)""")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+\)?(?:\s+|$)")
 _CLAUSE_END = re.compile(
-    r"(?:[,;:]\s+|\s[-–]{1,2}\s|\s?—\s?|\s\(|\)\s)|\s(?=(?:and|but|so|because|since|then)\s)|(?<!you)\s(?=please \w)"
-    r"|(?<=\sthat)\s(?=we (?:never|always|only|don't)\s)",
+    r"(?:[,;:]\s+|\s[-–]{1,2}\s|\s?—\s?|\s\(|\)\s)|(?<!just)\s(?=(?:but|so|because|since|then)\s)"
+    r"|(?<!you)\s(?=please \w)|(?<!\bin this)(?<!\bfor this)(?<!\bnow)\s(?=and\s)",
     re.IGNORECASE,
 )
-_STUTTER = re.compile(r"(?<=ever),(?= ever\b)", re.IGNORECASE)  # "never, ever" is no two clauses
+# "Never, ever, push" and "do not, for any reason, push" are one clause each.
+_INTERRUPTION = re.compile(r"(?:(?<=ever)|(?<=do not)|(?<=n't)), (?:ever\b,?|\w+ any \w+,)", re.IGNORECASE)
 _NAME = re.compile(r"`|\w/|\w\.[a-z]|(?<!\w)\.[a-z]|--\w|\w_\w")
-_LONGEST_LABEL = 4
+_LONGEST_LABEL = 8
+_SPELLINGS = load("chat/spellings")
 _WRAPPED_WIDTH = 60
 _FRAMES = ("announcing", "reminding", "spanning", "SESSION", "PHASE", "PROJECT", "PERMANENT")
+_ABOUT_THE_AGENT = ("trigger", "occasion", "addressed", "spanning", "enduring")
 _PREAMBLE = ("filler", *_FRAMES)
 
 
@@ -38,23 +42,26 @@ class Clause:
         """Words such as "in future" frame a clause only from its edges; inside it they are part of the subject."""
         head = self.head
         tail = len(self.words) - (self.words[-1] in ("please", "too", "ok", "thanks"))
-        framing = not self.end_of(0, "reason") and not self.end_of(0, "idiom")
+        framing = not self.end_of(0, "reason", "idiom", "aiming")
         places = {start + offset for tag, start, _ in self.phrases if tag in (*_FRAMES, "place") for offset in (0, 1)}
+        phrases = [phrase for phrase in self.phrases if phrase.start < self._end_of_order]
         edges = {
             "stressed": self.is_afterthought and self.is_last,
-            "trailing": any(tag in ("announcing", "PROJECT") and start > head for tag, start, _ in self.phrases),
+            "trailing": any(tag in ("announcing", "PROJECT") and start > head for tag, start, _ in phrases),
             "inferring": self.end_of(0, "consequence") and head < len(self.words),
             "announcing": self.is_label,
+            "topical": self._is_heading and any(tag == "topic" for tag, _, _ in self.phrases),
             "excluding": self.words[head : head + 1] == ["never"] and not self.is_afterthought,
-            "generic": any(self._is_generic(phrase) for phrase in self.phrases if phrase.tag == "artefact"),
+            "generic": any(self._is_generic(phrase) for phrase in phrases if phrase.tag == "artefact"),
             "particular": any(self.end_of(head + step, "definite", "anaphor") for step in (1, 2, 3)),
             "prefaced": self.end_of(head, "occasion"),
-            "conditional": self.end_of(head, "condition") and not self.end_of(head, "trigger", "occasion", "addressed"),
+            "conditional": self.end_of(head, "condition") and not self.end_of(head, *_ABOUT_THE_AGENT),
         }
         return {tag for tag, shown in edges.items() if shown} | {
             tag
-            for tag, start, end in self.phrases
-            if tag not in _FRAMES or (framing and (start <= head or (end >= tail and tag != "reminding")))
+            for tag, start, end in phrases
+            if tag not in _FRAMES
+            or (framing and (start <= head or (tag != "reminding" and (end >= tail or self._is_heading))))
             if tag != "pointing" or start not in places  # "in this repo" points at no one job
         }
 
@@ -66,6 +73,16 @@ class Clause:
             position = end
         return position
 
+    @cached_property
+    def _end_of_order(self) -> int:
+        """In "write a hook that ..." and "add a note saying ...", the rest is about the hook or the note."""
+        is_order = self.end_of(self.head, "verb") and not self.end_of(self.head, "request", "ensuring", "announcing")
+        return next((start for tag, start, _ in self.phrases if is_order and tag == "embedding"), len(self.words))
+
+    @property
+    def has_subject(self) -> bool:
+        return bool(self.end_of(self.head, "subject", "speaker", "we", "definite")) and not self.before_colon
+
     @property
     def is_afterthought(self) -> bool:
         """Nothing but "always" or "every time", which stresses what came before."""
@@ -74,9 +91,14 @@ class Clause:
     @property
     def is_label(self) -> bool:
         """A few words such as "our convention:" or "one general point:"."""
-        names_rule = any(tag == "rule_word" for tag, _, _ in self.phrases)
-        is_order = self.end_of(self.head, "task_verb", "habit_verb", "definite")
-        return self.before_colon and names_rule and not is_order and len(self.words) - self.head <= _LONGEST_LABEL
+        tags = {phrase.tag for phrase in self.phrases}
+        return self._is_heading and "rule_word" in tags and not tags & {"product", "being", "obliging"}
+
+    @property
+    def _is_heading(self) -> bool:
+        """Short, before a colon, and no order itself."""
+        is_order = self.end_of(self.head, "verb") or self.words[self.head : self.head + 1] == ["the"]
+        return self.before_colon and not is_order and len(self.words) - self.head <= _LONGEST_LABEL
 
     def _is_generic(self, thing: Phrase) -> bool:
         """The wish "keep diffs small" is about all diffs; "keep the diffs" and "write tests for it" are not."""
@@ -86,7 +108,11 @@ class Clause:
 
     def end_of(self, position: int, *tags: str) -> int | None:
         """Where the longest phrase ends that starts at `position` and has one of the tags."""
-        return max((end for tag, start, end in self.phrases if start == position and tag in tags), default=None)
+        return max(self._ends.get((position, tag), 0) for tag in tags) or None
+
+    @cached_property
+    def _ends(self) -> dict[tuple[int, str], int]:
+        return {(start, tag): end for tag, start, end in self.phrases}
 
     def skip(self, position: int, *tags: str) -> int:
         while end := self.end_of(position, *tags):
@@ -148,7 +174,9 @@ def _lines(paragraph: str) -> list[str]:
 
 
 def _split(line: str, heading: Sentence | None) -> Iterator[Sentence]:
-    masked = _STUTTER.sub(" ", _MENTION.sub(lambda found: "x" * len(found[0]), line))
+    masked = _INTERRUPTION.sub(
+        lambda found: found[0].replace(",", " "), _MENTION.sub(lambda found: "x" * len(found[0]), line)
+    )
     start = 0
     for end in [*(found.end() for found in _SENTENCE_END.finditer(masked)), len(line)]:
         if clauses := list(_clauses(masked[start:end])):
@@ -160,7 +188,8 @@ def _clauses(text: str) -> Iterator[Clause]:
     start, after_pause = 0, True
     for found in [*_CLAUSE_END.finditer(text), None]:
         ending = found[0] if found else text.rstrip()[-1:]
-        if words := words_of(text[start : found.start() if found else None]):
+        if typed := words_of(text[start : found.start() if found else None]):
+            words = [_SPELLINGS.get(word, word) for word in typed]
             yield Clause(
                 start, words, vocabulary().find(words), after_pause, is_last=not found, before_colon=":" in ending
             )

@@ -7,4 +7,4 @@ from tractatus_resources import load
 @cache
 def vocabulary() -> Lexicon:
     """Built at the first prompt, to keep start-up short."""
-    return Lexicon({**load("chat/grammar"), **load("chat/signs")["words"], **load("chat/scopes")})
+    return Lexicon(load("chat/words") | load("chat/grammar") | load("chat/signs") | load("chat/scopes"))
