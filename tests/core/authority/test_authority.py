@@ -12,6 +12,7 @@ from tractatus_core.authority.roster import QUORUM
 from tractatus_core.authority.vault import forget_secrets
 from tractatus_core.errors import BadInput, Conflict, NotAllowed
 from tractatus_core.pauses import Pause
+from tractatus_core.verdicts import Stance
 
 PAUSE = Pause(minutes=5)
 INTRUDER = Enrol(name="other", method="passphrase", secret="long enough to pass")
@@ -35,6 +36,19 @@ def test_only_the_first_enrolment_without_a_desktop_is_trusted(core):
         core.admin.apply(INTRUDER, second)
     with pytest.raises(NotAllowed, match="passphrase or code"):
         core.admin.grant(INTRUDER, [], clicked=False)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tractatus authority enrol helper",
+        "echo 'long enough to pass' | tractatus authority enrol helper",
+        "sh -c '.venv/bin/tractatus authority enrol helper --totp'",
+        "uv run tractatus authority enrol helper",
+    ],
+)
+def test_an_agent_cannot_make_itself_the_first_approver(agent, command):
+    assert [finding.stance for finding in agent.bash(command).findings] == [Stance.BLOCK]
 
 
 def test_a_token_to_enrol_covers_the_secret(core):
