@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,8 +8,9 @@ from tractatus_core.rules.chat.capture import standing_instructions
 from tractatus_core.rules.chat.lexicon import Lexicon
 from tractatus_core.rules.chat.mood import Mood, sayings
 from tractatus_core.rules.chat.own_words import own_paragraphs
-from tractatus_core.rules.chat.reading import LONGEST_INSTRUCTION
+from tractatus_core.rules.chat.quoting import LONGEST_INSTRUCTION
 from tractatus_core.rules.chat.sentences import sentences_of
+from tractatus_core.rules.making import compiled
 from tractatus_resources import load
 
 RULE = "Never push to the release branch."
@@ -21,6 +24,30 @@ def test_a_phrase_with_choices_stands_for_each_spelling():
     lexicon = Lexicon({"place": "in {this|our|} repo, don't"})
     assert [lexicon.tags(text) for text in ("In our repo", "in repo", "DONT", "don’t")] == [{"place"}] * 4
     assert lexicon.tags("in that repo") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("every small file you touch", {"each", "verb", "habit"}),
+        ("every one two three four five you touch", {"each", "verb"}),
+        ("stop pushing", {"ceasing"}),
+        ("stop pushing now", set()),
+        ("stop anything", set()),
+        ("any any", {"each", "twice"}),
+    ],
+)
+def test_a_phrase_can_be_built_of_lists_shapes_and_gaps(text, tags):
+    lists = {"each": "every, any", "verb": "touch", "habit": "@each ... you @verb", "ceasing": "stop -ing $"}
+    assert Lexicon(lists | {"twice": "@twice *, @each @each"}).tags(text) == tags
+
+
+def test_every_list_that_a_phrase_names_exists_once():
+    files = [load(f"chat/{name}") for name in ("words", "grammar", "signs", "scopes")]
+    names = [name for lists in files for name in lists]
+    named = {name for lists in files for phrases in lists.values() for name in re.findall(r"@(\w+)", phrases)}
+    assert len(names) == len(set(names))
+    assert named <= set(names)
 
 
 def test_every_weight_names_a_mood():
@@ -84,6 +111,11 @@ def moods_of(text):
         ("Our convention: no semicolons", ["forbid"]),
         ("Make sure each commit compiles", ["require"]),
         ("Only change the colour", ["task"]),
+        ("Deduplicate the fixtures", ["task"]),
+        ("spaces not tabs", ["habit"]),
+        ("Would you mind not rewrapping lines?", ["forbid"]),
+        ("Do not, for any reason, stash", ["always"]),
+        ("Rename nothing", ["forbid"]),
         ("Why do you never amend?", []),
         ("I ran it, no warnings", []),
     ],
@@ -103,10 +135,31 @@ def test_moods(text, moods):
         ("Whenever you edit the schema:\n- run make types", "Whenever you edit the schema, run make types", "PROJECT"),
         ("House rules:\n- small diffs, not rewrites", "small diffs, not rewrites", "PROJECT"),
         ("Never:\n- edit dist/", "Never edit dist/", "PROJECT"),
+        ("Benchmark any parser you write.", "Benchmark any parser you write.", "SESSION"),
+        ("Fix the footer, and from now on never stash.", "from now on never stash.", "PROJECT"),
+        ("Add a flag. In this repo never stash.", "In this repo never stash.", "PROJECT"),
+        ("Never edit dist/, and now fix src/a.ts.", "Never edit dist/", "PROJECT"),
+        ("Never stash. The tests are fine.", "Never stash.", "PROJECT"),
     ],
 )
 def test_a_capture_stands_alone_and_lasts_as_long_as_it_says(prompt, text, scope):
     assert captured(prompt) == [(text, scope)]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "meaning"),
+    [
+        ("Delete out/ and don't ever commit it.", "Never commit out/."),
+        ("I rebuilt src/api.ts. Don't ever edit that file.", "Never edit src/api.ts."),
+        ("Never touch vendor/ and update the imports in src/a.py.", "Never touch vendor/."),
+        ("Never use console.log. It's fine in scripts/.", "Never use console.log outside scripts/."),
+        ("Never edit these files:\n- a.lock\n- b.lock", "Never edit a.lock or b.lock."),
+        ("Never run this:\n```sh\nterraform destroy\n```", "Never run `terraform destroy`."),
+    ],
+)
+def test_a_capture_compiles_to_the_check_that_was_meant(prompt, meaning):
+    [(text, _)] = captured(prompt)
+    assert compiled(text)["checks"] == compiled(meaning)["checks"] != ()
 
 
 @pytest.mark.parametrize(
@@ -118,6 +171,11 @@ def test_a_capture_stands_alone_and_lasts_as_long_as_it_says(prompt, text, scope
         'Set the title to "Never push to main".',
         "Add a hook that runs the linter before every commit.",
         "The manual says you must never commit twice.",
+        "Put a note in the wiki saying that all commits must be signed.",
+        "From now on the trial is shorter, so change the banner.",
+        "Each row should be clickable.",
+        "List every file you renamed.",
+        "Always squash, never merge. Do you agree?",
         "So we only deploy on merge, right?",
         "",
     ],

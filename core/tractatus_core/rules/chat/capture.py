@@ -28,15 +28,22 @@ class Standing:
 def standing_instructions(prompt: str, least_explicitness: float = STORED_FROM) -> list[Standing]:
     """At most one for each sentence."""
     reading = Reading(sentences_of(own_paragraphs(prompt)))
-    found = (_standing(reading, index, least_explicitness) for index in range(len(reading.sentences)))
-    kept = {standing.text: standing for standing in found if standing}
-    # One that another points back to is already quoted in that other.
-    return [standing for text, standing in kept.items() if not any(other.startswith(f"{text} ") for other in kept)]
+    kept: dict[str, Standing] = {}
+    standing = None
+    for index in range(len(reading.sentences)):
+        if standing := _standing(reading, index, least_explicitness, follows_one=standing is not None):
+            kept[standing.text] = standing
+    return [standing for text, standing in kept.items() if not any(_is_part(text, other) for other in kept)]
 
 
-def _standing(reading: Reading, index: int, least_explicitness: float) -> Standing | None:
+def _is_part(text: str, whole: str) -> bool:
+    """What a rule points back to, and its exception, are already quoted in that rule."""
+    return whole.startswith(f"{text} ") or (whole.endswith(f" {text}") and whole[: -len(text) - 1][-1] in ".!:")
+
+
+def _standing(reading: Reading, index: int, least_explicitness: float, *, follows_one: bool) -> Standing | None:
     for saying in reading.sayings[index]:
-        signs = reading.signs(index, saying)
+        signs = reading.signs(index, saying) | ({"continuing"} if follows_one else set())
         if (explicitness := _weight(saying, signs)) >= least_explicitness:
             return Standing(reading.quote(index, saying), _scope(saying, signs), explicitness)
     return None

@@ -7,6 +7,7 @@ from enum import StrEnum
 from tractatus_core.rules.chat.sentences import Clause, Sentence
 
 _LONGEST_SUBJECT = 5
+_BEFORE_VERB = ("universal", "negation", "ever", "adverb", "filler")
 
 
 class Mood(StrEnum):
@@ -24,6 +25,16 @@ class Saying:
     clause: Clause
     mood: Mood
     signs: frozenset[str] = frozenset()  # what its grammar shows
+
+    @property
+    def points_back(self) -> bool:
+        """An "it" or "that one" beside the verb has nothing in its own clause to stand for."""
+        clause = self.clause
+        verb = clause.skip(clause.head, "request", "refusal", "absolute_refusal", *_BEFORE_VERB)
+        if verb >= len(clause.words) or clause.end_of(verb, "anaphor"):  # "I'd like you to stop", "that is banned"
+            return True
+        is_place = clause.end_of(verb + 1, "place", "PROJECT", "SESSION")
+        return bool(clause.end_of(clause.skip(verb + 1, "preposition"), "anaphor") and not is_place)
 
 
 def sayings(sentence: Sentence) -> Iterator[Saying]:
@@ -146,9 +157,8 @@ def _could_be_verb(clause: Clause, position: int) -> bool:
     """Tools lend their names to verbs ("never sudo"), so any word will do that does not look like something else."""
     if clause.end_of(position, "verb"):
         return True
-    if position >= len(clause.words) or clause.end_of(position, "mental", "determiner", "pronoun"):
-        return False
-    return not clause.words[position].endswith(("s", "ed", "ing"))
+    unlike_verb = clause.end_of(position, "mental", "determiner", "pronoun", "inflected", "being")
+    return position < len(clause.words) and not unlike_verb
 
 
 def _custom(clause: Clause, head: int) -> Saying | None:

@@ -14,6 +14,8 @@ _SET_APART = "\0"  # stands where a block was, so that "Here is the log:" is see
 _BLOCK_START = re.compile(r'(?P<fence>```|~~~|""")|<(?P<tag>[A-Za-z][\w-]{0,40})(?:\s[^<>\n]{0,200})?>')
 _HEADING = re.compile(r"^#{1,4} \S", re.MULTILINE)
 _LONGEST_REMARK = 400
+_LONGEST_LEAD_IN = 160
+_COMMAND = re.compile(r"[^`\n]{1,200}")
 _NO_INTRODUCTION = {"announcing", "universal", "trigger", "topic"}
 _MACHINE_LINE = re.compile("|".join(load("chat/pastes")["lines"]))
 
@@ -52,11 +54,28 @@ def _outside_blocks(text: str) -> Iterator[str]:
             continue
         closing = start["fence"] or f"</{tag}"
         end = text.find(closing, start.end())
-        yield f"{text[position : start.start()]}\n\n{_SET_APART}\n\n"
+        before = text[position : start.start()]
+        if start["fence"] and end > 0 and (command := _named_command(before, text[start.end() : end])):
+            yield f"{before.rstrip()} `{command}`\n\n"
+        else:
+            yield f"{before}\n\n{_SET_APART}\n\n"
         if end < 0:
             return
         position = end + len(closing) + bool(tag)
     yield text[position:]
+
+
+def _named_command(before: str, fenced: str) -> str | None:
+    """After "Never run this:", a block of one line is what the sentence is about."""
+    lead_in = before[-_LONGEST_LEAD_IN:].rstrip()
+    command = fenced.partition("\n")[2].strip()
+    if not lead_in.endswith(":") or not _COMMAND.fullmatch(command):
+        return None
+    return command if _last_sentence_tags(lead_in) & {"universal", "negation", "announcing", "trigger"} else None
+
+
+def _last_sentence_tags(text: str) -> set[str]:
+    return vocabulary().tags(re.split(r"[.!?]\s|\n", text)[-1])
 
 
 def _outside_pastes(paragraphs: list[str]) -> Iterator[str]:
@@ -77,8 +96,7 @@ def _outside_pastes(paragraphs: list[str]) -> Iterator[str]:
 
 def _end_of_introduction(paragraph: str) -> int | None:
     for colon in re.finditer(r":(?=\s|$)(?! *[\"“`'])", paragraph):
-        sentence = re.split(r"[.!?]\s|\n", paragraph[max(colon.start() - 160, 0) : colon.start()])[-1]
-        tags = vocabulary().tags(sentence)
+        tags = _last_sentence_tags(paragraph[max(colon.start() - _LONGEST_LEAD_IN, 0) : colon.start()])
         if "complaining" in tags:  # "I said it before: ..." quotes nobody else
             continue
         if "reporting" in tags or ("introducing" in tags and not tags & _NO_INTRODUCTION):

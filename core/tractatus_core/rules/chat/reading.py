@@ -1,17 +1,16 @@
-"""A prompt's sentences read together: what each saying means beside the others, and how to quote it."""
-
-import re
+"""A prompt's sentences read together: what each saying means beside the others."""
 
 from tractatus_core.rules.chat.mood import Mood, Saying, sayings
+from tractatus_core.rules.chat.quoting import LONGEST_INSTRUCTION, quote
 from tractatus_core.rules.chat.sentences import Sentence
 from tractatus_core.rules.classifier import classify
 from tractatus_resources import load
 
-LONGEST_INSTRUCTION = 500
-
 _REACH = {source: set(signs) for source, signs in load("chat/weights")["reach"].items()}
+_CANCELLED = {
+    sign: [set(case.split()) for case in cases] for sign, cases in load("chat/weights")["cancelled_by"].items()
+}
 _FRAMING = {"announcing", "enduring"}
-_CONJUNCTION = re.compile(r"^(?:and|but) ", re.IGNORECASE)
 _LONGEST_FRAME = 8
 _RAMBLING_LENGTH = 220
 _BRIEF_SENTENCES = 3
@@ -41,60 +40,59 @@ class Reading:
         sentence, signs = self.sentences[index], self._gathered(index, saying)
         # "The build is slow today" sets no rule for today.
         weaker = set() if saying.mood in (Mood.STATE, Mood.TASK) else {"confirming", "spanning"}
-        if signs & {"announcing", "enduring", *weaker} and "describing" not in signs:
-            signs = (signs - {"pointing", "particular", "suggesting", "discussing"}) | {"declared"}
-        elif "conditional" in sentence.clauses[0].tags and not signs & {"practice", "occasion", "trigger", "stressed"}:
-            signs.add("conditional")  # "if the field is empty, ..." is how people describe a program
-        if signs & {"trigger", "stressed"} and saying.mood is not Mood.STATE:
-            signs -= {"pointing", "particular", "building"}  # "whenever you add a flag, add a test" builds no one thing
-        firm = saying.mood in (Mood.ALWAYS, Mood.FORBID) or signs & {"declared", "stressed"}
-        if (firm and "practice" in signs) or (signs & {"trigger", "stressed"} and "you" in sentence.tags):
-            signs.discard("product")  # it is the agent that is to do it
-        if signs & {"PROJECT", "named", "declared"}:
-            signs.discard("everyday_subject")
         pinned = classify(self.quote(index, saying)).parameters
         tasks_after = [said for said in self._said_after(index, saying) if said.mood is Mood.TASK]
         further = {
-            "specifying": self._specified_from < index and not signs & {"practice", "declared", "named", "general"},
+            "declared": signs & {*_FRAMING, *weaker} and "describing" not in signs,
+            "conditional": "conditional" in sentence.clauses[0].tags,  # how people describe a program
+            "addressing": "you" in sentence.tags,
+            "specifying": self._specified_from < index,
             "rambling": len(sentence.text) > _RAMBLING_LENGTH,
-            "acted_on": "barred" not in signs and any(map(_points_back, tasks_after)),
-            "briefing": tasks_after and not signs & {"practice", "named", "barred"},  # it says why the task is wanted
-            "dangling": index == saying.clause.start == 0 and _points_back(saying),  # at something on the screen
+            "acted_on": any(said.points_back for said in tasks_after),
+            "briefing": tasks_after,  # it says why the task is wanted
+            "dangling": index == saying.clause.start == 0 and saying.points_back,  # at something on the screen
             "pinned": pinned,
             "concrete": pinned or sentence.tags & {"practice", "artefact", "named"},
         }
-        return signs | {sign for sign, shown in further.items() if shown}
+        signs |= {sign for sign, shown in further.items() if shown}
+        present = {*signs, saying.mood}
+        return signs - {sign for sign, cases in _CANCELLED.items() if any(case <= present for case in cases)}
 
     def quote(self, index: int, saying: Saying) -> str:
-        """From the directive on, without the task before it, but with whatever it points back to."""
-        sentence = self.sentences[index]
-        points_back = _points_back(saying) or self._follows_pin(index, saying)
-        tasks = [said.clause for said in self.sayings[index] if said.mood is Mood.TASK and not points_back]
-        after = max((clause.start for clause in tasks if clause.start < saying.clause.start), default=-1)
-        first = next(
-            clause
-            for clause in sentence.clauses
-            if clause is saying.clause or (clause.start > after and clause.skip(0, "filler") < len(clause.words))
-        )
-        text = _CONJUNCTION.sub("", sentence.text[first.start :])
-        if sentence.heading and sentence.heading.tags & {"trigger", "occasion"}:
-            return f"{sentence.heading.text.rstrip(':.')}, {text}"
-        if points_back and first is saying.clause and index:
-            return f"{self.sentences[index - 1].text[-LONGEST_INSTRUCTION:]} {text}"
-        return text
+        return quote(self.sentences, self.sayings, index, saying)
 
     def _gathered(self, index: int, saying: Saying) -> set[str]:
         sentence = self.sentences[index]
-        signs = saying.clause.tags | saying.signs | self._of_prompt | (sentence.tags & _REACH["sentence"])
         others = [clause for clause in sentence.clauses if clause is not saying.clause]
+        signs = saying.clause.tags | saying.signs | self._of_prompt | (sentence.tags & _REACH["sentence"])
+        if saying.mood in (Mood.TASK, Mood.STATE, Mood.HABIT):
+            # In "fix it, and from now on never stash", the frame is the later directive's own.
+            starts = [said.clause.start for said in self._directives(index) if said.clause.start > saying.clause.start]
+            later = [clause for clause in others if starts and clause.start >= starts[0]]
+            own = set().union(*(clause.tags for clause in sentence.clauses if clause not in later))
+            signs -= set().union(*(clause.tags for clause in later)) - own
         earlier = {tag for clause in sentence.clauses if clause.start < saying.clause.start for tag in clause.tags}
         signs |= earlier & _REACH["earlier_clause"]
         if any("TASK" in said.clause.tags and said.mood is Mood.STATE for said in self.sayings[index]):
             signs -= {"TASK"} - saying.clause.tags  # "it is fine this once, but ..."
         if saying.mood is Mood.TASK and any(clause.has_subject and clause.tags & _FRAMING for clause in others):
             signs -= _FRAMING - saying.clause.tags  # "from now on we bill yearly, so change the plan"
-        neighbours = {"heading": sentence.heading, "before": self._frame(index - 1), "after": self._frame(index + 1)}
+        neighbours = {"heading": sentence.heading, "before": self._frame(index - 1), "after": self._closing(index)}
         return signs.union(*(other.tags & _REACH[place] for place, other in neighbours.items() if other))
+
+    def _directives(self, index: int) -> list[Saying]:
+        """Its sayings, but for statements and remarks such as "keep it that way"."""
+        said = self.sayings[index]
+        return [
+            one for one in said if one.mood is not Mood.STATE and not one.clause.end_of(one.clause.head, "confirming")
+        ]
+
+    def _closing(self, index: int) -> Sentence | None:
+        """The frame after it. "Don't apply. Plan only. That goes for every task." frames both."""
+        following = self.sayings[index + 1] if index + 1 < len(self.sayings) else []
+        forbids = any(said.mood is Mood.FORBID for said in self.sayings[index])
+        runs_on = forbids and following and all(said.mood is not Mood.STATE for said in following)
+        return self._frame(index + 1) or (self._frame(index + 2) if runs_on else None)
 
     def _said_after(self, index: int, saying: Saying) -> list[Saying]:
         """The rest of its sentence and the next one, but for what only confirms it."""
@@ -111,15 +109,3 @@ class Reading:
             for said in self.sayings[index]
         )
         return sentence if says_nothing or "confirming" in sentence.tags else None
-
-    def _follows_pin(self, index: int, saying: Saying) -> bool:
-        """As in "Ours is on 4100. Don't use 3000", where the second sentence needs the first."""
-        numbered = index and any(word.isdigit() for word in saying.clause.words)
-        return bool(numbered and classify(self.sentences[index - 1].text).parameters)
-
-
-def _points_back(saying: Saying) -> bool:
-    """An early "it" or "that one" has nothing in its own clause to stand for."""
-    clause = saying.clause
-    head = clause.skip(0, "filler", "announcing", "request", "universal", "negation")
-    return any(tag == "anaphor" and start <= head + 2 for tag, start, _ in clause.phrases)

@@ -11,7 +11,7 @@ from tractatus_core.rules.chat.vocabulary import vocabulary
 from tractatus_resources import load
 
 _MENTION = re.compile(r"""`[^`\n]{1,200}`|"[^"]{1,600}"|“[^”]{1,600}”|(?<!\w)['‘]\S.{0,300}?['’](?!\w)""")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+\)?(?:\s+|$)")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+\)?(?:\s+(?!\s|Not )|$)")
 _CLAUSE_END = re.compile(
     r"(?:[,;:]\s+|\s[-–]{1,2}\s|\s?—\s?|\s\(|\)\s)|(?<!just)\s(?=(?:but|so|because|since|then)\s)"
     r"|(?<!you)\s(?=please \w)|(?<!\bin this)(?<!\bfor this)(?<!\bnow)\s(?=and\s)",
@@ -54,6 +54,10 @@ class Clause:
             "excluding": self.words[head : head + 1] == ["never"] and not self.is_afterthought,
             "generic": any(self._is_generic(phrase) for phrase in phrases if phrase.tag == "artefact"),
             "particular": any(self.end_of(head + step, "definite", "anaphor") for step in (1, 2, 3)),
+            # "The page should:" heads a specification.
+            "describing": self.before_colon
+            and self.end_of(head, "definite")
+            and any(tag == "obliging" for tag, _, _ in phrases),
             "prefaced": self.end_of(head, "occasion"),
             "conditional": self.end_of(head, "condition") and not self.end_of(head, *_ABOUT_THE_AGENT),
         }
