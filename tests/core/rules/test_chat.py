@@ -139,6 +139,7 @@ def test_moods(text, moods):
         ("Fix the footer, and from now on never stash.", "from now on never stash.", "PROJECT"),
         ("Add a flag. In this repo never stash.", "In this repo never stash.", "PROJECT"),
         ("Never edit dist/, and now fix src/a.ts.", "Never edit dist/", "PROJECT"),
+        ("Never stash. Unless I ask.", "Never stash, unless I ask.", "PROJECT"),
         ("Never stash. The tests are fine.", "Never stash.", "PROJECT"),
     ],
 )

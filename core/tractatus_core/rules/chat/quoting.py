@@ -13,6 +13,7 @@ from tractatus_core.rules.classifier import classify
 LONGEST_INSTRUCTION = 500
 
 _MOST_FOLLOWING = 30
+_FALSE_STOP = re.compile(r"\. (unless|except)\b", re.IGNORECASE)  # the sentence only seemed to end
 _CONJUNCTION = re.compile(r"^(?:and|but|so) ", re.IGNORECASE)
 
 
@@ -31,7 +32,8 @@ def quote(sentences: list[Sentence], sayings: list[list[Saying]], index: int, sa
     items = [item.text for item, _ in takewhile(lambda pair: _is_item_of(sentence, *pair), following)]
     rest = sentences[nearby][len(items) :]
     exceptions = [other.text for other in takewhile(_makes_exception, rest)]
-    return " ".join(filter(None, [text, ", ".join(items), *exceptions]))
+    whole = " ".join(filter(None, [text, ", ".join(items), *exceptions]))
+    return _FALSE_STOP.sub(lambda found: f", {found[1].lower()}", whole)
 
 
 def _first_clause(sentence: Sentence, sayings: list[Saying], saying: Saying, *, keep_tasks: bool) -> Clause:
