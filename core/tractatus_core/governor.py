@@ -25,6 +25,10 @@ from tractatus_core.verdicts import Outcome, Remark, Verdict, could_not_judge
 
 _LONGEST_SUMMARY = 4_000
 _PAUSED = "Tractatus is paused: calls are not being checked."
+_MORE_AT_STAKE = (
+    "Tractatus: a person approved this call, but by now it would also lose {}, which they were not shown. "
+    "Send it again, and they will be asked."
+)
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +62,7 @@ class Governor:
     def conclude(self, referral: Referral) -> Verdict:
         started = time.perf_counter()
         try:
-            verdict = self._referrals.conclude(referral)
+            verdict = self._unless_more_is_at_stake(referral.context, self._referrals.conclude(referral))
         except Exception as error:
             verdict = _failed(referral.context.event, error)
         return self._recorded(referral.context, verdict, started)
@@ -75,7 +79,7 @@ class Governor:
             findings = [replace(finding, observed=True) for finding in findings]
         if not isinstance(context.event, ToolRequested):
             return climb(findings, is_call=False)
-        return climb(findings, repeated=context.event.fingerprint in context.session.sent_back)
+        return climb(findings, repeated=_attempt(context.event) in context.session.sent_back)
 
     def refuse_unread(self, agent: str, cause: str) -> Verdict:
         """For a call that never became an event."""
@@ -104,8 +108,16 @@ class Governor:
         remarks = [remark for service in self._services for remark in service.observe(context)]
         verdict = _with_remarks(self.examine(context), remarks)
         if isinstance(event, ToolRequested) and verdict.outcome is Outcome.REFUSE:
-            context.session.sent_back.add(event.fingerprint)
+            context.session.sent_back.add(_attempt(event))
         return self._referrals.refer(context, verdict)
+
+    def _unless_more_is_at_stake(self, context: Context, verdict: Verdict) -> Verdict:
+        """Work goes on while a person thinks. Their yes, and the backup, cover only what they were shown."""
+        if verdict.outcome is not Outcome.ALLOW or not (shown := _at_risk(verdict)):
+            return verdict
+        if not (unseen := _at_risk(self.examine(self._context(context.event, context.session))) - shown):
+            return verdict
+        return Verdict(Outcome.REFUSE, _MORE_AT_STAKE.format(context.show(min(unseen))), verdict.findings)
 
     def _while_paused(self, context: Context) -> Verdict:
         try:
@@ -124,6 +136,15 @@ class Governor:
         except Exception as error:
             return _failed(context.event, error)
         return verdict
+
+
+def _at_risk(verdict: Verdict) -> set[str]:
+    return {path for finding in verdict.findings for path in finding.at_risk}
+
+
+def _attempt(event: ToolRequested) -> tuple[str, str]:
+    """A subagent has not read what another was told, so the same call from it is no repeat."""
+    return event.caller.subagent_id, event.fingerprint
 
 
 def _with_remarks(verdict: Verdict, remarks: Sequence[Remark]) -> Verdict:

@@ -64,6 +64,11 @@ def test_a_pause_that_ran_out_while_tractatus_was_down_covers_nothing(agent, cor
     assert agent.write(*WRONG_PORT).outcome is Outcome.REFUSE
 
 
+def test_the_same_call_from_another_subagent_is_no_repeat(core, project):
+    first, second = (Agent(core, project, subagent_id=name) for name in "ab")
+    assert [agent.write(*WRONG_PORT).outcome for agent in (first, second, first)] == ["refuse", "refuse", "ask"]
+
+
 def test_an_observed_project_is_logged_and_never_interrupted(agent, core):
     core.admin.apply_clicked(ChangeSetting(name="observed_projects", value=[str(agent.project)]))
     verdict = agent.write(*WRONG_PORT)

@@ -79,7 +79,7 @@ class Session:
     told: Told = field(default_factory=Told)
     # The next three are keyed by a call's fingerprint.
     in_flight: dict[str, Effects] = field(default_factory=dict)
-    sent_back: set[str] = field(default_factory=set)
+    sent_back: set[tuple[str, str]] = field(default_factory=set)  # after the subagent's id
     declined: set[str] = field(default_factory=set)  # a person said no since the last prompt
     lock: threading.RLock = field(default_factory=threading.RLock)
 

@@ -86,3 +86,14 @@ def test_a_restore_writes_through_no_link(core, project, user_home):
     with pytest.raises(Conflict, match="in the way"):
         core.referrals.backups.restore(backup.id)
     assert (user_home / "elsewhere/app.py").read_text() == "other\n"
+
+
+def test_a_yes_does_not_cover_work_done_while_the_person_decided(agent, core, project, desk):
+    command = "git reset --hard && git clean -fd"
+    referral = agent.bash(command)
+    write_files(project, {"notes.md": "written meanwhile\n"})
+    verdict = verdict_after(core, referral, "back-up")
+    assert (verdict.outcome, "notes.md" in verdict.reason) == (Outcome.REFUSE, True)
+
+    assert verdict_after(core, agent.bash(command), "back-up").outcome is Outcome.ALLOW
+    assert any(str(project / "notes.md") in backup.files for backup in core.referrals.backups.all())
