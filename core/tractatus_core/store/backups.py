@@ -53,6 +53,8 @@ def stage_restore(home: Home, backup: Path) -> None:
     with closing(open_read_only(home.database)) as present, closing(sqlite3.connect(draft)) as staged, staged:
         for row in present.execute(f"SELECT {_DOCUMENT} FROM document WHERE kind = 'authority'"):
             staged.execute(f"REPLACE INTO document ({_DOCUMENT}) VALUES (?, ?, ?, ?, ?, ?)", row)
+        # Or a pause that has ended, or a yes that has been used, would hold again.
+        staged.execute("DELETE FROM document WHERE kind IN ('pause', 'late-answer')")
     draft.replace(home.staged_database)
 
 

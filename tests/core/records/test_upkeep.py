@@ -10,6 +10,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from tests.support.agent import Agent
 from tests.support.projects import make_project
 from tractatus_core.errors import BadInput, NotFound
+from tractatus_core.pauses import Pause, Resume
 from tractatus_core.records.activity import LogFilter
 from tractatus_core.records.changes import EraseProject, RestoreStore
 from tractatus_core.records.export import export_log
@@ -86,6 +87,14 @@ def test_a_restore_brings_the_backup_back_and_keeps_the_store_it_replaces(agent,
     assert core.basics.audit.verify().intact
     (kept,) = home.backups.glob("replaced-*/tractatus.db")
     assert b"echo after" in kept.read_bytes()
+
+
+def test_a_restore_does_not_bring_back_a_pause(core, start_core, home, tmp_path):
+    core.admin.apply_clicked(Pause())
+    copy_database(home.database, tmp_path / "backup.db")
+    core.admin.apply_clicked(Resume())
+    core.admin.apply_clicked(RestoreStore(path=str(tmp_path / "backup.db")))
+    assert start_core().pauses.all() == []
 
 
 def test_a_file_that_is_no_backup_is_refused(core, home, tmp_path):
