@@ -77,8 +77,8 @@ def matter_of(context: Context, finding: Finding) -> str:
     paths = [] if named else sorted(change.path for change in effects.changes)
     unclear = not (runs or paths) or ascii(UNKNOWN)[1:-1] in ascii(runs)
     exact = context.event.fingerprint if unclear and isinstance(context.event, ToolEvent) else ""
-    branch = context.branch if runs else ""
-    return hashlib.sha256(ascii((finding.evidence, runs, paths, branch, exact)).encode()).hexdigest()[:24]
+    branches = sorted({context.branch if run.branch is None else run.branch for run in named or effects.runs})
+    return hashlib.sha256(ascii((finding.evidence, runs, paths, branches, exact)).encode()).hexdigest()[:24]
 
 
 class Precedents:

@@ -95,3 +95,9 @@ def test_whatever_happens_first_settles_a_question(core, clock, happenings):
             with suppress(NotFound):
                 core.referrals.answer(question.id, approve=happening is State.APPROVED)
     assert (settled.result().state, desk.waiting()) == (happenings[0], [])
+
+
+def test_a_remembered_yes_does_not_follow_a_call_to_another_branch(agent, core, desk):
+    core.admin.apply_clicked(Answer(question_id=agent.bash("git push").question.id, option="allow", reach="project"))
+    assert agent.bash("git fetch && git push").outcome is Outcome.PASS
+    assert isinstance(agent.bash("git switch -c release && git push"), Referral)
