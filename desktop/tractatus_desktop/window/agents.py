@@ -1,5 +1,6 @@
 """Whether each agent is really guarded, and connecting it with one click."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,15 @@ from tractatus_localapi.health import Health, State, health_of
 
 def agents_health(home: Home) -> dict[str, Health]:
     return {name: health_of(Connection(adapter, home)) for name, adapter in ADAPTERS.items()}
+
+
+def settings_stamps(home: Home) -> list[int]:
+    """Changes when an agent is connected or disconnected. Cheap, unlike `agents_health`."""
+    stamps = []
+    for adapter in ADAPTERS.values():
+        with suppress(OSError):
+            stamps.append(adapter.settings_file(home.user_home).stat().st_mtime_ns)
+    return stamps
 
 
 def is_first_run(healths: dict[str, Health]) -> bool:

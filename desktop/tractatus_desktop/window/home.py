@@ -13,7 +13,7 @@ from tractatus_desktop import overview
 from tractatus_desktop.bridge import Bridge
 from tractatus_desktop.gauge import Reading
 from tractatus_desktop.widgets import describe_place
-from tractatus_desktop.window.agents import agent_rows, agents_health, is_first_run
+from tractatus_desktop.window.agents import agent_rows, agents_health, is_first_run, settings_stamps
 from tractatus_desktop.window.panels import Column, action, dotted, local_time, project_name
 from tractatus_desktop.window.rows import Row
 from tractatus_desktop.window.view import View
@@ -33,6 +33,7 @@ class _Snapshot:
     follow_ups: list[Precedent]
     sessions: list[tuple[str, str, str, Reading]]  # id, place, pressure
     agents: dict[str, Health]
+    stamps: list[int]
 
 
 class OverviewView(View):
@@ -50,10 +51,11 @@ class OverviewView(View):
 
     def follow(self) -> None:
         if shown := self._shown:
-            self.load(lambda: self._read(shown.agents), self._show)
+            self.load(lambda: self._read(shown), self._show)
 
-    def _read(self, agents: dict[str, Health] | None) -> _Snapshot:
+    def _read(self, last: _Snapshot | None) -> _Snapshot:
         core = self.core
+        stamps = settings_stamps(core.basics.home)
         return _Snapshot(
             notice=damage_notice(core.basics.home),
             questions=[
@@ -65,7 +67,8 @@ class OverviewView(View):
                 (one.id, overview.session_place(one), overview.pressure_text(one), overview.session_reading(core, one))
                 for one in core.sessions.views()
             ],
-            agents=agents or agents_health(core.basics.home),
+            agents=last.agents if last and last.stamps == stamps else agents_health(core.basics.home),
+            stamps=stamps,
         )
 
     def _show(self, snapshot: _Snapshot) -> None:

@@ -3,12 +3,15 @@ from datetime import timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
+from tests.support.installation import PROGRAM
 from tests.support.transcripts import bash, write_past_session
 from tests.support.window import control, rows, settle, shown, text_of, until
 from tractatus_core.deliberation.changes import Answer
 from tractatus_core.deliberation.option import FOR_NOW
 from tractatus_desktop.window.home import OverviewView
 from tractatus_desktop.window.replaying import ReplayView
+from tractatus_localapi.agents import ADAPTERS
+from tractatus_localapi.connection import Connection
 
 
 def test_one_click_on_the_first_run_screen_connects_an_agent(go_to, home):
@@ -18,6 +21,12 @@ def test_one_click_on_the_first_run_screen_connects_an_agent(go_to, home):
     until(lambda: "Connected." in text_of(view))
     assert "Make your standing instructions hold" not in text_of(view)
     assert home.relay_link.exists()
+
+
+def test_connecting_from_a_terminal_shows_in_the_open_window(go_to, home):
+    view = go_to(OverviewView)
+    Connection(ADAPTERS["claude-code"], home).connect(PROGRAM)
+    until(lambda: "Connected." in text_of(view))
 
 
 def test_the_first_run_replay_offers_to_observe_a_rule_that_nobody_follows(go_to, desktop, core, user_home, project):
