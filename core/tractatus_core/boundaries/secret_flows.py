@@ -22,7 +22,7 @@ from tractatus_core.boundaries.requests import request_of
 from tractatus_core.boundaries.secret_files import is_meant_for_secrets, is_secret_file, sets_a_secret
 from tractatus_core.boundaries.secret_text import names_a_secret, real_secrets
 from tractatus_core.context import Context
-from tractatus_core.effects.model import UNKNOWN, FileChange, Run, is_known
+from tractatus_core.effects.model import UNKNOWN, Effects, FileChange, Run, is_known
 from tractatus_core.effects.workspace import resolve
 from tractatus_core.events import Fetch, McpCall, ReadFile, ToolEvent
 from tractatus_core.files import is_within
@@ -42,7 +42,7 @@ def crossings(context: Context) -> Iterator[Crossing]:
         if is_secret_file(path, context) and _is_seen(path, action, context):
             yield Crossing("secret-read", f"shows what is in {context.show(path)}")
     for position, run in enumerate(effects.runs):
-        if (what := _printed(run, position, effects.runs)) and output_is_seen(position, effects.runs):
+        if (what := _printed(run, position, effects)) and output_is_seen(position, effects.runs):
             yield Crossing("secret-read", f"prints {what}")
         if (run.hosts and not all(map(is_local, run.hosts))) or (not run.hosts and _is_sender(run)):
             yield from _sent(run, context)
@@ -117,9 +117,11 @@ def _dumps(run: Run, position: int, runs: Sequence[Run]) -> bool:
     )
 
 
-def _printed(run: Run, position: int, runs: Sequence[Run]) -> str:
-    if _dumps(run, position, runs):
+def _printed(run: Run, position: int, effects: Effects) -> str:
+    if _dumps(run, position, effects.runs):
         return "every variable in the environment"
+    if run.code and run.code not in (*run.args, run.stdin):  # a script reads a token in order to use it
+        return ", ".join(name for name in _secret_variables(run.inherited) if name in effects.exposed)
     if run.code:
         return ", ".join(name for name in _secret_variables(run.inherited) if not _is_only_tested(name, run.code))
     if run.program in _PRINTERS:

@@ -126,3 +126,9 @@ def test_a_broken_project_file_is_reported_and_locks_nobody_out(agent, project):
     assert "is not enforcing" in agent.prompt("hello").to_person
     assert agent.bash("ls").outcome is Outcome.PASS
     assert stances(agent, "npm publish") == [Stance.DELIBERATE, Stance.NOTE]
+
+
+@pytest.mark.parametrize(("use", "stopped"), [("upload(token)\nprint('Done')", False), ("print(token)", True)])
+def test_a_script_may_use_a_token_but_not_print_it(agent, project, use, stopped):
+    (project / "release.py").write_text(f"import os\ntoken = os.environ.get('RELEASE_TOKEN')\n{use}\n")
+    assert [finding.rule_id for finding in agent.bash("python release.py").findings] == ["secret-read"] * stopped
