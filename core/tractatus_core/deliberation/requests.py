@@ -17,7 +17,7 @@ from tractatus_core.deliberation.protocol import Deliberation, Name, Position, W
 from tractatus_core.deliberation.question import Question, Subject, Trigger
 from tractatus_core.deliberation.safeguards import imbalances, without_recommendations
 from tractatus_core.errors import BadInput, NotFound
-from tractatus_core.git import Repository
+from tractatus_core.git import Where
 from tractatus_core.rules.book import RuleBook
 from tractatus_core.verdicts import Choice, Finding, Stance
 
@@ -98,8 +98,7 @@ class Requests:
 
     def deliberate(self, submission: Submission, folder: str = "", session_id: str = "") -> Question:
         """Start a deliberation by hand. The rules in force in the folder that touch on it take part."""
-        repository = Repository.containing(folder) if folder else None
-        worktree, project = (repository.worktree, repository.project) if repository else (folder, folder)
+        worktree, project = Where.of(folder) if folder else ("", "")
         rules = self._rules.in_force(folder) if folder else []
         findings = tuple(
             Finding(

@@ -15,7 +15,7 @@ from tractatus_core.deliberation.outcomes import PastOutcome
 from tractatus_core.deliberation.precedents import Precedent
 from tractatus_core.deliberation.question import Question
 from tractatus_core.deliberation.requests import Decision, Submission
-from tractatus_core.git import Repository
+from tractatus_core.git import Where
 from tractatus_localapi.serving import Folder, TheCore
 
 router = APIRouter(tags=["deliberation"])
@@ -82,8 +82,7 @@ def backups(core: TheCore) -> list[Backup]:
 @router.get("/v1/outcomes")
 def outcomes(core: TheCore, cwd: Folder | None = None, rule_id: str | None = None) -> list[PastOutcome]:
     """Newest first; with `cwd`, those of its project."""
-    repository = Repository.containing(cwd) if cwd else None
-    return core.referrals.outcomes.past(repository.project if repository else cwd, rule_id)
+    return core.referrals.outcomes.past(cwd and Where.of(cwd).project, rule_id)
 
 
 @router.get("/v1/outcomes/{question_id}")
