@@ -1,6 +1,9 @@
 """Everything that a person can tune, in one model."""
 
-from pydantic import Field
+import os
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from tractatus_core.authority.settings import AuthoritySettings
 from tractatus_core.boundaries.settings import BoundarySettings
@@ -15,8 +18,15 @@ from tractatus_core.store.documents import Documents
 _ID = "settings"
 
 
+def _as_the_log_names_it(folder: str) -> str:
+    """A shell completes a folder with a slash, and leaves a quoted ~ alone."""
+    if not os.path.isabs(folder := os.path.expanduser(folder)):
+        raise ValueError("a project is named by its full path")
+    return os.path.normpath(folder)
+
+
 class Settings(Section):
-    observed_projects: tuple[str, ...] = Field(
+    observed_projects: tuple[Annotated[str, AfterValidator(_as_the_log_names_it)], ...] = Field(
         default=(), description="Projects in which findings are logged, never acted on."
     )
     rules: RuleSettings = RuleSettings()

@@ -69,8 +69,9 @@ def test_the_same_call_from_another_subagent_is_no_repeat(core, project):
     assert [agent.write(*WRONG_PORT).outcome for agent in (first, second, first)] == ["refuse", "refuse", "ask"]
 
 
-def test_an_observed_project_is_logged_and_never_interrupted(agent, core):
-    core.admin.apply_clicked(ChangeSetting(name="observed_projects", value=[str(agent.project)]))
+@pytest.mark.parametrize("spelling", ["{}", "{}/", "~/shop"])
+def test_an_observed_project_is_logged_and_never_interrupted(agent, core, spelling):
+    core.admin.apply_clicked(ChangeSetting(name="observed_projects", value=[spelling.format(agent.project)]))
     verdict = agent.write(*WRONG_PORT)
     assert (verdict.outcome, verdict.to_agent) == (Outcome.PASS, "")
     assert core.basics.audit.newest(1)[0].reason.startswith("Observed only.")

@@ -36,9 +36,9 @@ def test_a_refused_reset_is_backed_up_allowed_and_restored(installation, project
 
 
 def test_a_deliberation_is_started_decided_and_exported(person, project):
-    question_id = person("deliberate", "Move MongoDB to another port", "--option", "Try it on staging").stdout.split()[
-        0
-    ]
+    started = person("deliberate", "Move MongoDB to another port", "--option", "Try it on staging")
+    question_id, state, *_ = started.stdout.split()
+    assert state == "open"
     assert "Ops: Not this week" in person("facilitate", "position", question_id, "Ops", "Not this week").stdout
     assert person("answer", question_id, "choice-1").stdout == "Decided: Try it on staging\n"
     assert "**You before:** Use MongoDB on port 27027." in person("outcomes", question_id).stdout

@@ -35,7 +35,9 @@ def in_full(question: Json, *, with_log: bool = False) -> Iterator[str]:
 
 
 def _head(question: Json, most_lines: int | None) -> Iterator[str]:
-    yield "  ".join(filter(None, (question[key] for key in ("id", "state", "agent", "worktree", "branch"))))
+    # Only a call can be missed: anything else held nobody up, and is simply not yet answered.
+    state = "open" if question["state"] == "missed" and question["subject"] != "call" else question["state"]
+    yield "  ".join(filter(None, (question["id"], state, question["agent"], question["worktree"], question["branch"])))
     detail = question["detail"].splitlines()
     lines = [question["title"]] if question["title"] else []
     lines += [f"| {line}" for line in detail[:most_lines]]
