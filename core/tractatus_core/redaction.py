@@ -1,5 +1,6 @@
 """Hiding secrets before anything is stored."""
 
+from collections.abc import Collection
 from typing import Any
 
 import re2
@@ -11,6 +12,8 @@ REDACTED = "[redacted]"
 _SOURCES = [*load("secrets")["formats"].values(), *load("secrets")["places"].values()]
 _PATTERNS = [re2.compile(source) for source in _SOURCES]
 _ANY = re2.compile("|".join(f"(?:{source})" for source in _SOURCES))
+_HARMLESS = re2.compile("|".join(f"(?:{source})" for source in load("secrets")["harmless"].values()))
+_LONGEST_SECRET = 2_000
 
 
 def redact(text: str) -> str:
@@ -20,18 +23,32 @@ def redact(text: str) -> str:
     return text
 
 
-def redact_all(value: Any) -> Any:
-    """Redact every string in JSON-like data."""
+def redact_all(value: Any, sparing: Collection[str] = ()) -> Any:
+    """Redact every string in JSON-like data, but for those under the keys that are spared."""
     match value:
         case str():
             return redact(value)
         case dict():
-            return {key: redact_all(item) for key, item in value.items()}
+            return {key: item if key in sparing else redact_all(item, sparing) for key, item in value.items()}
         case list() | tuple():
-            return [redact_all(item) for item in value]
+            return [redact_all(item, sparing) for item in value]
     return value
 
 
+def safe_cut(text: str, at: int) -> int:
+    """`at`, or the start of the secret that it would cut in two: half a secret is no longer recognised."""
+    offset = max(at - _LONGEST_SECRET, 0)
+    around = text[offset : at + _LONGEST_SECRET].encode(errors="replace").decode()
+    for pattern in _PATTERNS if _ANY.search(around) else ():
+        for match in pattern.finditer(around):
+            start = offset + match.start(match.re.groups)
+            if start < at < offset + match.end():
+                at = start
+    return at
+
+
 def _hide(match: Any) -> str:
+    if _HARMLESS.fullmatch(match.group()):
+        return str(match.group())
     start, end = match.span(match.re.groups)
     return f"{match.string[match.start() : start]}{REDACTED}{match.string[end : match.end()]}"

@@ -6,7 +6,11 @@ _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
 
 def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    if len(text) <= limit:
+        return text
+    from tractatus_core.redaction import safe_cut  # slow to import, for the command line
+
+    return text[: safe_cut(text, limit - 1)] + "…"
 
 
 def one_line(text: str, limit: int) -> str:

@@ -33,7 +33,7 @@ def export(book: RuleBook, folder: str, up_to: Security = EXPORTED_UP_TO) -> Exp
     records, withheld = [], dict.fromkeys(SECURITY_LEVELS, 0)
     for record, level in _records(book, folder, history):
         if is_within_limit(level, up_to):
-            records.append(redact_all(record))
+            records.append(redact_all(record, sparing={"checks"}))
         else:
             withheld[level] += 1
     envelope = redact_all(history.envelope) if history.records or history.envelope else {"version": "1.0"}

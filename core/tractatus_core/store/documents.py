@@ -21,6 +21,11 @@ _SAVE = _INSERT.on_conflict_do_update(
     index_elements=["kind", "id"],
     set_={name: _INSERT.excluded[name] for name in ("group", "project", "saved_at", "body")},
 )
+# Fields that must be read back exactly: the person's own checks and settings, and the names of places.
+_NEVER_REDACTED = frozenset(
+    {"checks", "accepts", "notify_command", "otlp_endpoint", "observed_projects"}
+    | {"project", "worktree", "branch", "cwd", "paths"}
+)
 
 
 class Documents(Generic[Model]):
@@ -34,7 +39,7 @@ class Documents(Generic[Model]):
 
     def save(self, id: str, record: Model, *, project: str = "", group: str = "") -> None:
         """`project` says whose data it is; `group` is any key by which `all` should find it quickly."""
-        body = json.dumps(redact_all(record.model_dump(mode="json")))
+        body = json.dumps(redact_all(record.model_dump(mode="json"), _NEVER_REDACTED))
         row = {"kind": self._kind, "id": id, "group": group, "project": project, "body": body}
         with self._database.writing() as connection:
             connection.execute(_SAVE, {**row, "saved_at": self._clock.now().isoformat()})
