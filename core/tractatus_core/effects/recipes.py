@@ -11,7 +11,7 @@ _MAKE_VARIABLE = re.compile(r"(?:export\s+|override\s+)?([\w.-]+)\s*(::?|[?+!])?
 _MAKE_RULE = re.compile(r"([^\s:=#][^:=#]*)::?(?!=)([^;#]*)(?:;(.*))?")
 _MAKE_REFERENCE = re.compile(r"\$(?:\(((?:[^()]|\([^()]*\))*+)\)|\{([^{}]*)\}|(.))")
 _JUST_VARIABLE = re.compile(r"(?:export\s+)?([\w-]+)\s*:=\s*(.*)")
-_JUST_RULE = re.compile(r"@?([\w-]+)((?:\s+[^:]+)?):(?!=)([^#]*)")
+_JUST_RULE = re.compile(r"@?([\w-]+)((?:\s[^:]*+)?):(?!=)([^#]*)")
 _MOST_EXPANSIONS = 500
 
 

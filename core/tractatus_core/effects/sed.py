@@ -8,7 +8,7 @@ import re2
 from tractatus_core.effects.model import UNKNOWN
 
 _ADDRESS = r"(?:\d+|\$|/(?:\\.|[^/\\])*/)"
-_COMMAND = re.compile(rf"[\s;{{}}]*(?P<address>{_ADDRESS}(?:,\+?{_ADDRESS})?)?[\s{{!]*(?P<verb>[a-zA-Z=])")
+_COMMAND = re.compile(rf"[\s;{{}}]*+(?P<address>{_ADDRESS}(?:,\+?{_ADDRESS})?)?[\s{{!]*(?P<verb>[a-zA-Z=])")
 _QUIET = re2.Options()
 _QUIET.log_errors = False
 

@@ -19,6 +19,7 @@ MOST_GLOB_MATCHES = 2_000
 MOST_CHARACTERS_HANDLED = 200_000_000
 MOST_SECONDS = 3  # of processor time; the project's scripts may use half
 REMOTE_HOME = "/home/~"  # stands for the home folder on another machine
+_LONGEST_PATTERN = 4_096  # as for a path; reading one takes time with the square of its length
 _NO_FILES = ("/dev/null", "/dev/std", "/dev/fd/", "/dev/tty")
 
 
@@ -138,6 +139,8 @@ class Workspace:
         return self._folders[path] if path in self._folders else self.disk.is_folder(path)
 
     def glob(self, pattern: str, cwd: str) -> list[str]:
+        if len(pattern) > _LONGEST_PATTERN:
+            return []
         found = self.disk.glob(pattern, cwd)
         if not self._changes:
             return found

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from tractatus_core.boundaries.lost_work import places
 from tractatus_core.boundaries.lost_work.places import covers, has_part, is_named, is_vital, known_part
@@ -159,7 +160,12 @@ def _holds_history(path: str, git_dir: str) -> bool:
 
 def _has_slash(removal: Removal, run: Run | None) -> bool:
     """`rm -r link/` empties the folder that the link leads to."""
-    return bool(run and any(word.endswith(f"{os.path.basename(removal.path)}/") for word in run.words))
+    return bool(run and os.path.basename(removal.path) in _names_with_slash(run.words))
+
+
+@lru_cache(maxsize=8)  # asked once for each of a command's paths
+def _names_with_slash(words: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(os.path.basename(os.path.normpath(word)) for word in words if word.endswith("/"))
 
 
 def _looks_generated(path: str) -> bool:
