@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 EVERYTHING = ""
 
 
-class PauseRecord(BaseModel):
+class PauseRecord(BaseModel, frozen=True):
     session_id: str = EVERYTHING
     until: datetime | None = None
 
@@ -25,6 +25,7 @@ class Pauses:
         self._basics = basics
         self._documents = basics.documents("pause", PauseRecord)
         self._pauses = {pause.session_id: pause for pause in self._documents.all()}
+        self._deadlines: dict[PauseRecord, float] = {}  # in ticks, so that setting the clock back prolongs none
         self.tick()  # the call that starts Tractatus must not meet a pause that ran out while it was down
 
     def all(self) -> list[PauseRecord]:
@@ -39,14 +40,19 @@ class Pauses:
     def begin(self, pause: PauseRecord) -> None:
         self._documents.save(pause.session_id, pause)
         self._pauses[pause.session_id] = pause
+        self.tick()
 
     def end(self, session_id: str) -> None:
         self._documents.remove(session_id)
         self._pauses.pop(session_id, None)
 
     def tick(self) -> None:
+        now, ticks = self._basics.clock.now(), self._basics.clock.ticks()
         for pause in self.all():
-            if pause.until and pause.until <= self._basics.clock.now():
+            if not pause.until:
+                continue
+            deadline = self._deadlines.setdefault(pause, ticks + (pause.until - now).total_seconds())
+            if pause.until <= now or deadline <= ticks:
                 self.end(pause.session_id)
                 self._basics.changed.send()
 

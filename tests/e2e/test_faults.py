@@ -117,6 +117,41 @@ def test_a_corrupt_store_is_set_aside_and_the_person_is_told(installation, proje
     assert judge(installation, project, "mongosh --port 27017")[0] == "deny"
 
 
+def test_a_store_that_turns_corrupt_while_running_is_set_aside(installation, project):
+    installation.cli("connect", "claude-code")
+    installation.start("serve")
+    judge(installation, project, "echo before")
+    with closing(sqlite3.connect(installation.home.database)) as other:
+        other.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with installation.home.database.open("r+b") as file:
+        file.write(random.Random(1).randbytes(installation.home.database.stat().st_size))
+
+    def hook(command):
+        return decision_in(json.loads(installation.hook(tool_call(project, "Bash", command=command)).stdout or "{}"))
+
+    assert "being set aside" in hook("ls")[1]
+    wait_for(lambda: list(installation.home.backups.glob("damaged-*")))
+    assert "27027" in hook("mongosh --port 27017")[1]
+    assert hook("ls") == (None, "")
+    assert installation.cli("log", "verify").returncode == 0
+
+
+def test_a_read_only_store_refuses_calls_until_it_can_be_written(installation, project, require):
+    installation.cli("connect", "claude-code")
+    installation.start("serve")
+    installation.stop()
+    mounted = subprocess.run(["mount", "--bind", "-o", "ro", *[installation.home.database] * 2], capture_output=True)
+    require(mounted.returncode == 0, "needs root, to mount a file read-only")
+    try:
+        done = installation.hook(tool_call(project, "Bash", command="ls"))
+        assert done.returncode == 2
+        assert f"Read-only file system: '{installation.home.database}'" in done.stderr
+    finally:
+        subprocess.run(["umount", "--lazy", installation.home.database], check=True)
+    done = installation.hook(tool_call(project, "Bash", command="ls"))
+    assert decision_in(json.loads(done.stdout)) == (None, "")
+
+
 def test_when_the_kept_port_is_taken_hooks_follow_to_another(installation, project):
     installation.cli("connect", "claude-code")
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -87,3 +87,29 @@ def test_four_rounds_and_an_override_by_keyboard_alone(screen, installation, pro
 
         assert decision_in(json.loads(hook.result().stdout))[0] == "allow"
     assert installation.client.get("/v1/outcomes")[0]["reason"] == "The old server is back"
+
+
+def test_two_launches_at_once_leave_one_tray(screen, installation, project):
+    launches = [installation.spawn("--in-background") for _ in range(2)]
+    (ended,) = wait_for(lambda: [launch for launch in launches if launch.poll() is not None])
+    launches.remove(ended)
+    status = installation.client.status()
+    assert (ended.returncode, status["pid"], status["desktop"]) == (0, launches[0].pid, True)
+
+
+def test_questions_come_while_the_panel_is_gone_and_the_icon_returns_with_it(screen, installation, project):
+    def icon():
+        return screen.xdotool("search", "--onlyvisible", "--pid", tray.pid)
+
+    tray = installation.start("--in-background")
+    installation.cli("connect", "claude-code")
+    wait_for(icon)
+    screen.panel.kill()
+    screen.panel.wait()
+    with ThreadPoolExecutor() as pool:
+        hook = pool.submit(installation.hook, tool_call(project, "Bash", command="git push"))
+        screen.click_popup("left")
+        assert "A person" in decision_in(json.loads(hook.result().stdout))[1]
+    wait_for(lambda: not icon())
+    screen.start_panel()
+    wait_for(icon)

@@ -8,12 +8,13 @@ from tractatus_core.clock import Clock
 class FakeClock(Clock):
     def __init__(self):
         self._seconds = 0.0
+        self.error = timedelta()  # of the system time
 
     def advance(self, seconds):
         self._seconds += seconds
 
     def now(self):
-        return datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=self._seconds)
+        return datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=self._seconds) + self.error
 
     def ticks(self):
         return self._seconds

@@ -25,10 +25,13 @@ class Screen:
         keyring.stdin.close()
         self.launch("openbox")
         wait_for(lambda: self.xdotool("get_num_desktops"))
-        self.launch("trayer", "--edge", "top", "--align", "right", "--widthtype", "request")
-        wait_for(lambda: self.xdotool("search", "--class", "trayer"))
+        self.start_panel()
         names = ["dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"]
         wait_for(lambda: "org.freedesktop.secrets" in self._output(*names))
+
+    def start_panel(self):
+        self.panel = self.launch("trayer", "--edge", "top", "--align", "right", "--widthtype", "request")
+        wait_for(lambda: self.xdotool("search", "--class", "trayer"))
 
     def stop(self):
         for process in reversed(self._processes):
