@@ -1,7 +1,6 @@
 """Which branches may be worked on, how new ones are named, and where pull requests go."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -13,7 +12,7 @@ from tractatus_core.events import Shell, WriteFile
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
 from tractatus_core.rules.checks.command_patterns import is_real, matching
 from tractatus_core.rules.checks.scene import Scene
-from tractatus_core.rules.checks.templates import template_pattern, template_sample
+from tractatus_core.rules.checks.templates import fits, template_sample
 
 Move = Literal["commit", "push", "force_push", "merge", "rebase", "delete", "edit"]
 
@@ -71,7 +70,7 @@ class BranchName(BaseCheck):
         return f"creating a branch not named {either(f'`{form}`' for form in self.formats)}"
 
     def examples(self) -> Examples:
-        return shell_examples("git switch -c X", f"git switch -c {template_sample(self.formats[0])}")
+        return shell_examples("git switch -c X/Y" if self.formats == ("<no-slash>",) else "git switch -c X", f"git switch -c {template_sample(self.formats[0])}")
 
     def cues(self) -> Cues:
         return Cues(runs=["git (?:checkout|switch|branch|worktree)"])
@@ -79,7 +78,7 @@ class BranchName(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
             name = _created(run)
-            if name and is_known(name) and not any(re.fullmatch(template_pattern(f), name) for f in self.formats):
+            if name and is_known(name) and not any(fits(form, name) for form in self.formats):
                 yield Violation(f"creates the branch {name}", f"Name it like `{self.formats[0]}`.", (name,))
 
 

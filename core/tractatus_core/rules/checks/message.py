@@ -38,18 +38,19 @@ class Message(BaseCheck):
 
     kind: Literal["message"] = "message"
     of: Part = "commit"
-    # Exactly one of these five says what to look for.
+    # Exactly one of these six says what to look for.
     trait: str = ""
     text: str = ""
     formats: tuple[str, ...] = ()  # of the first line
     types: tuple[str, ...] = ()  # of Conventional Commits
+    scopes: tuple[str, ...] = ()  # likewise; a subject may also have none
     longest_subject: int = Field(default=0, ge=0, le=999)
     forbidden: bool = False  # the message must lack it, rather than have it
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if sum(map(bool, (self.trait, self.text, self.formats, self.types, self.longest_subject))) != 1:
-            raise ValueError("give exactly one of trait, text, formats, types and longest_subject")
+        if sum(map(bool, (self.trait, self.text, self.formats, self.types, self.scopes, self.longest_subject))) != 1:
+            raise ValueError("give exactly one of trait, text, formats, types, scopes and longest_subject")
         if self.trait and self.trait not in TRAITS:
             raise ValueError(f"{self.trait} is no trait; there are {', '.join(TRAITS)}")
         return self
@@ -92,6 +93,11 @@ class Message(BaseCheck):
         if self.types:
             pattern = rf"^(?:{'|'.join(map(re2.escape, self.types))})(?:\([^()\n]+\))?!?: \S"
             return _Test(f"one of the types {either(self.types)}", pattern, f"{self.types[0]}: example")
+        if self.scopes:
+            scope = f"(?:{'|'.join(map(re2.escape, self.scopes))})"
+            pattern = rf"^[^(:]*(?:$|:|\({scope}(?:, ?{scope})*\))|^[^(:]* "
+            name = f"one of the scopes {either(self.scopes)}"
+            return _Test(name, pattern, f"fix({self.scopes[0]}): example", "fix(unlisted): example")
         if self.formats:
             pattern = f"^(?:{'|'.join(map(template_pattern, self.formats))})"
             return _Test(

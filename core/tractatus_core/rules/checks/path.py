@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tractatus_core.effects.model import FileChange
 from tractatus_core.effects.workspace import resolve
@@ -17,14 +17,16 @@ from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples,
 from tractatus_core.rules.checks.command_patterns import is_real
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
+from tractatus_core.rules.checks.templates import fits, template_sample
 from tractatus_resources import load
 
-Touch = Literal["edit", "create", "delete", "read", "commit"]
+Touch = Literal["edit", "create", "create_folder", "delete", "read", "commit"]
 Style = Literal["kebab-case", "snake_case", "camelCase", "PascalCase", "lowercase"]
 
 CHANGES: tuple[Touch, ...] = ("edit", "create", "delete")
 
 _DOING = {"edit": "editing", "create": "creating", "delete": "deleting", "read": "reading", "commit": "committing"}
+_DOING["create_folder"] = "creating a folder like"
 _NAMING = load("vocabulary/naming")
 _GENERATED = re.compile(file_sets.CATEGORIES["generated"]["marker"])
 _HEAD = 600  # how far into a file the mark of a generator is looked for
@@ -45,17 +47,19 @@ class ProtectedPath(BaseCheck):
 
     def examples(self) -> Examples:
         path = file_sets.sample(self.paths, self.except_paths)
+        path = "new-folder/example.txt" if self.against[0] == "create_folder" else path
         quoted, touch = shlex.quote(path), self.against[0]
         actions: dict[Touch, Action] = {"delete": Shell(f"rm {quoted}"), "commit": Shell(f"git add {quoted}")}
         action = ReadFile(path) if touch == "read" else actions.get(touch, WriteFile(path, "new\n"))
-        files = {} if touch == "create" else {path: "old\n"}
+        files = {} if touch.startswith("create") else {path: "old\n"}
         return Examples(Example(action, files), Example(Shell(f"ls {quoted}"), files))
 
     def cues(self) -> Cues:
         paths = [""] if "@generated" in self.paths else file_sets.cues_of(self.paths)
         folders = [re.escape(part) for path in self.paths for part in path.split("/")[:1] if part.isidentifier()]
         whole_folders = [f"(?m)^{folder}[^.\n]*/$" for folder in folders] if "delete" in self.against else []
-        return Cues(runs=["git (?:add|commit|stage)"] * ("commit" in self.against), paths=[*paths, *whole_folders])
+        runs = ["git (?:add|commit|stage)"] * ("commit" in self.against) + ["mkdir"] * ("create_folder" in self.against)
+        return Cues(runs=runs, paths=[*paths, *whole_folders])
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         effects = scene.context.effects
@@ -63,6 +67,8 @@ class ProtectedPath(BaseCheck):
         touched += [("commit", path) for path in (_staged(scene) if "commit" in self.against else ())]
         found = [(touch, path) for touch, path in touched if scene.covers(path, self.paths, self.except_paths)]
         found += [(_touch(change), change.path) for change in scene.changes if self._is_broken_by(change, scene)]
+        if "create_folder" in self.against:
+            found += [("create", path) for path in _new_folders(scene) if scene.covers(path, self.paths, self.except_paths)]
         for touch, path in found:
             yield Violation(f"{touch}s {scene.name(path)}", names=(f"{touch} {os.path.basename(path)}",))
 
@@ -93,15 +99,27 @@ class FileName(BaseCheck):
     kind: Literal["file_name"] = "file_name"
     paths: tuple[FileSet, ...] = ("@code",)
     except_paths: tuple[FileSet, ...] = ()
-    style: Style
+    style: Style | None = None
+    formats: tuple[str, ...] = ()  # in place of a style, such as "NNNN-<title>.md"
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.style) == bool(self.formats):
+            raise ValueError("give either style or formats")
+        return self
+
+    @property
+    def _wanted(self) -> str:
+        return self.style or either(f"`{form}`" for form in self.formats)
 
     def describe(self) -> str:
-        return f"creating {either(file_sets.in_words(self.paths))} with a name that is not {self.style}"
+        return f"creating {either(file_sets.in_words(self.paths))} with a name that is not {self._wanted}"
 
     def examples(self) -> Examples:
         folder, name = os.path.split(file_sets.sample(self.paths, self.except_paths))
-        stems = ("Bad_File-name", _NAMING["styles"][self.style]["sample"])
-        paths = (os.path.join(folder, name.replace("example", stem)) for stem in stems)
+        sample = _NAMING["styles"][self.style]["sample"] if self.style else ""
+        good = name.replace("example", sample) if sample else template_sample(self.formats[0])
+        paths = (os.path.join(folder, one) for one in (name.replace("example", "Bad_File-name"), good))
         return Examples(*(Example(WriteFile(path, "new\n")) for path in paths))
 
     def cues(self) -> Cues:
@@ -112,9 +130,10 @@ class FileName(BaseCheck):
             stem = os.path.basename(change.path).partition(".")[0]
             if not change.created or re.fullmatch(_NAMING["fixed_names"], stem):
                 continue
-            is_styled = re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem)
+            is_styled = self.style and re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem)
+            is_styled = is_styled or any(fits(form, os.path.basename(change.path)) for form in self.formats)
             if not is_styled and scene.covers(change.path, self.paths, self.except_paths):
-                yield Violation(f"creates {scene.name(change.path)}", f"Name it in {self.style}.", (stem,))
+                yield Violation(f"creates {scene.name(change.path)}", f"Its name must be {self._wanted}.", (stem,))
 
     def opposes(self, other: BaseCheck) -> bool:
         is_rival = isinstance(other, FileName) and other.paths == self.paths and other.style != self.style
@@ -123,6 +142,16 @@ class FileName(BaseCheck):
 
 def _touch(change: FileChange) -> Touch:
     return "delete" if change.deleted else "create" if change.created else "edit"
+
+
+def _new_folders(scene: Scene) -> Iterator[str]:
+    """The top-level folders that the call would bring into being."""
+    made = [resolve(word, run.cwd) for run in scene.runs if run.program == "mkdir" for word in run.words]
+    made += [os.path.dirname(change.path) for change in scene.changes if change.created]
+    for path in made:
+        if is_within(path, scene.context.root) and path != scene.context.root:
+            top = resolve(scene.name(path).partition("/")[0], scene.context.root)
+            yield from [top] * (not scene.context.disk.is_folder(top))
 
 
 def _staged(scene: Scene) -> Iterator[str]:

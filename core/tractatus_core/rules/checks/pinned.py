@@ -31,7 +31,11 @@ _VALUES = load("vocabulary/values")
 SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
 SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
 _TEXT_PROGRAMS = frozenset(load("vocabulary/tools")["text_programs"])
+_LOOK_UPS = frozenset(
+    f"{program} {verb}" for program, verbs in _VALUES["look_ups"].items() for verb in verbs
+)
 
+Bound = Literal["exact", "below", "at_most"]
 _Counts = Callable[[Source, int, str], bool]
 
 
@@ -63,6 +67,7 @@ class PinnedPort(BaseCheck):
 
     def cues(self) -> Cues:
         cues = [*map(str, self.defaults), *(f"(?i){name}" for name in self._names())]
+        cues += ["(?i)port|-p"] * ("places" in SERVICES.get(self.service, {}))
         return Cues(runs=cues, text=cues)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
@@ -89,6 +94,7 @@ class PinnedPort(BaseCheck):
     def _pattern(self) -> str:
         name = "|".join(self._names())
         places = [place.replace("NAME", f"(?:{name})") for place in _VALUES["port_places"]]
+        places += SERVICES.get(self.service, {}).get("places", ())
         bare = [rf"(?:^|[^\w.]|-p)({'|'.join(map(str, self.defaults))})\b"] if self.defaults else []
         return "(?im)" + "|".join([*places, *bare])
 
@@ -100,6 +106,7 @@ class PinnedValue(BaseCheck):
     subject: str = Field(min_length=1)  # a known one such as `python` or `aws_region`, a package, an image or a setting
     value: str = Field(min_length=1)
     also: tuple[str, ...] = ()
+    bound: Bound = "exact"  # a version may be a ceiling
     paths: tuple[FileSet, ...] = ()
 
     @property
@@ -108,16 +115,19 @@ class PinnedValue(BaseCheck):
 
     def describe(self) -> str:
         name = SUBJECTS.get(self.subject, {}).get("name", f"`{self.subject}`")
-        return f"setting {name} to anything but {either((self.value, *self.also))}{in_places(self.paths, ())}"
+        wrong = {"below": f"{self.value} or later", "at_most": f"anything later than {self.value}"}
+        others = wrong.get(self.bound, f"anything but {either((self.value, *self.also))}")
+        return f"setting {name} to {others}{in_places(self.paths, ())}"
 
     def examples(self) -> Examples:
-        others = SUBJECTS.get(self.subject, {}).get("samples", ["1.0", "2.0"])
+        others = [*SUBJECTS.get(self.subject, {}).get("samples", ()), "1.0", "2.0", "9999"]
+        right = "0" if self.bound == "below" else self.value
         other = next(value for value in others if not self.accepts(value))
         path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
-        return write_examples(path, f'{self.subject}: "{other}"', f'{self.subject}: "{self.value}"')
+        return write_examples(path, f'{self.subject}: "{other}"', f'{self.subject}: "{right}"')
 
     def cues(self) -> Cues:
-        cue = "(?i)" + SUBJECTS.get(self.subject, {}).get("cue", re2.escape(self.subject))
+        cue = "(?i)" + SUBJECTS.get(self.subject, {}).get("cue", self._spelled())
         files = file_sets.cues_of(SUBJECTS.get(self.subject, {}).get("files", ()))
         return Cues(runs=[cue], text=[cue, re2.escape(self.value)], paths=files)
 
@@ -125,33 +135,43 @@ class PinnedValue(BaseCheck):
         """3.11.9 is 3.11, and so, as far as can be told, is 3."""
         given = value.lower().lstrip("v")
         pins = [re.sub(r"^v(?=\d)|\.[x*]$", "", pin.lower()) for pin in (self.value, *self.also)]
+        if self.bound != "exact":
+            ceiling = _numbers(self.value)
+            reached = [*_numbers(given), *[0] * len(ceiling)][: len(ceiling)]
+            return given != "latest" and (reached < ceiling or (reached == ceiling and self.bound == "at_most"))
         if not given[:1].isdigit():
             return any(given == pin or ("region" in self.subject and given.startswith(pin)) for pin in pins)
         return any(f"{given}.".startswith(f"{pin}.") or f"{pin}.".startswith(f"{given}.") for pin in pins)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         entry = SUBJECTS.get(self.subject, {})
-        is_version = re.match(r"v?\d", self.value)
-        general = _VALUES["version_places"] if is_version else [] if entry else _VALUES["setting_places"]
-        name = entry.get("spelled", re2.escape(self.subject))
+        is_version = re.fullmatch(r"v?\d[\d.x]*", self.value)
+        general = _VALUES["version_places"] if is_version else [] if "places" in entry else _VALUES["setting_places"]
+        name = self._spelled()
         pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
         found = list(_uses(scene, pattern, lambda _, __, value: not self.accepts(value), self.paths))
         for change in scene.written(entry["files"]) if "files" in entry else ():
             version = re.match(r"v?(\d[\d.]*)", change.after or "")
             if version and not self.accepts(version[1]):
                 found.append((version[1], f"in {scene.name(change.path)}"))
-        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if not is_version else ():
+        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if not is_version or len(self.value) > 5 else ():
             others = (value for value in _replacements(change, self.value) if not self.accepts(value))
             found += [(value, f"in {scene.name(change.path)}") for value in others]
+        advice = f"Stay below {self.value}." if self.bound == "below" else f"Use {self.value}."
         for value, where in found:
-            yield Violation(f"uses {value} for {self.subject} {where}", f"Use {self.value}.", (value,))
+            yield Violation(f"uses {value} for {self.subject} {where}", advice, (value,))
+
+    def _spelled(self) -> str:
+        """`line_length`, `line-length` and `lineLength` are one setting."""
+        loosely = "[-_.]?".join(map(re2.escape, re.split(r"[-_]", self.subject)))
+        return str(SUBJECTS.get(self.subject, {}).get("spelled", loosely))
 
     def opposes(self, other: BaseCheck) -> bool:
         is_same = isinstance(other, PinnedValue) and (other.subject, other.paths) == (self.subject, self.paths)
-        return is_same and not self.accepts(getattr(other, "value", ""))
+        return is_same and getattr(other, "bound", "") == "exact" and not self.accepts(getattr(other, "value", ""))
 
     def demands(self) -> Sequence[str]:
-        return (self.value,)
+        return (self.value,) if self.bound == "exact" else ()
 
 
 class ForbiddenValue(BaseCheck):
@@ -159,6 +179,7 @@ class ForbiddenValue(BaseCheck):
 
     kind: Literal["value"] = "value"
     value: str = Field(pattern=r"\w")  # a name, host, address or phrase
+    is_port: bool = False  # a small number, which counts only where it stands as a port
     # With either of these, it holds only in those files and commands.
     paths: tuple[FileSet, ...] = ()
     commands: tuple[CommandText, ...] = ()
@@ -172,7 +193,7 @@ class ForbiddenValue(BaseCheck):
         return f"using `{self.value}` in {either(places or ['a file', 'a command'])}"
 
     def examples(self) -> Examples:
-        value, other = self.value.replace("*", "x"), self.instead or "other"
+        value, other = "localhost:" * self.is_port + self.value.replace("*", "x"), self.instead or "other"
         if self.commands:
             command = command_patterns.sample(self.commands[0])
             return shell_examples(f"{command} '{value}'", f"{command} '{other}'")
@@ -185,6 +206,7 @@ class ForbiddenValue(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         body = r"\s+".join(re2.escape(word).replace(r"\*", r"[\w.-]*") for word in self.value.split())
         start = r"(?:^|[^\w-])" if self.value[0].isalnum() else ""
+        start = _VALUES["before_a_port"] if self.is_port else start
         end = r"(?:$|[^\w.-]|\.(?:$|\D))" if self.value[-1].isalnum() else ""
         pattern = f"(?m{'i' * (' ' in self.value)}){start}({body}){end}"
 
@@ -215,7 +237,7 @@ def _uses(
         )
     for run in scene.runs if commands or not paths else ():
         is_named = any(command_patterns.matching(command, run) for command in commands)
-        is_any = not commands and run.program not in _TEXT_PROGRAMS and not _wraps(run, scene.runs)
+        is_any = not commands and run.program not in _TEXT_PROGRAMS and not _only_mentions(run, scene.runs)
         if (is_named or is_any) and not run.script and scene.reaches(run):
             line = FileChange("", None, spelled_out(run))
             yield from ((value, f"with {run.program}") for value in added_matches(line, compiled(pattern), counts))
@@ -237,6 +259,11 @@ def spelled_out(run: Run) -> str:
     return " ".join([*(f"{name}={value}" for name, value in run.env.items()), run.path, *args, run.stdin or ""])
 
 
-def _wraps(run: Run, runs: Sequence[Run]) -> bool:
-    """Its arguments end in a text program's, as in `xargs grep 5432`."""
-    return any(other.program in _TEXT_PROGRAMS and run.program in other.wrappers for other in runs)
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)]
+
+
+def _only_mentions(run: Run, runs: Sequence[Run]) -> bool:
+    """It looks something up, as `npm view react@19` does, or ends in a text program, as in `xargs grep 5432`."""
+    is_look_up = any(" ".join([run.program, *run.words[:count]]) in _LOOK_UPS for count in (1, 2))
+    return is_look_up or any(other.program in _TEXT_PROGRAMS and run.program in other.wrappers for other in runs)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from tractatus_core.rules.checks.content import compiled
 from tractatus_resources import load
 
 _SLOTS = load("vocabulary/naming")["slots"]
@@ -12,6 +13,10 @@ _PART = re.compile(r"<[^<>]+>|\{[^{}]+\}|\*|\.\.\.|…|[A-Za-z]+(?:[-_ ][a-z]+)*
 @lru_cache(maxsize=512)
 def template_pattern(template: str) -> str:
     return "".join(pattern for pattern, _ in _parts(template))
+
+
+def fits(template: str, text: str) -> bool:
+    return bool(compiled(f"^(?:{template_pattern(template)})$").search(text))
 
 
 def template_sample(template: str) -> str:

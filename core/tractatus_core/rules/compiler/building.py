@@ -13,7 +13,6 @@ from tractatus_core.rules.compiler.builders import (
     holdings,
     messages,
     order,
-    placement,
     ports,
     tooling,
     values,
@@ -41,7 +40,7 @@ _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),
     (git.checks, messages.checks),
     (ports.pinned, values.pinned),
-    (content.required, holdings.headers, placement.required, tooling.required),
+    (content.required, holdings.headers, files.required, tooling.required),
 )
 
 

@@ -1,15 +1,18 @@
-"""Branches and pull requests."""
+"""Protected branches and remotes, and where pull requests go."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from tractatus_core.rules.checks.branch import BranchName, Move, ProtectedBranch, PullRequestBase
+from tractatus_core.rules.checks.branch import Move, ProtectedBranch, PullRequestBase
+from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders.branches import DEFAULT_BRANCHES, branches_in, names
+from tractatus_core.rules.compiler.builders.firmness import label_of
+from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import any_has
 from tractatus_resources import load
 
-_NAMING = load("vocabulary/naming")
+_REMOTES = load("vocabulary/naming")["remotes"]
 _MOVES: dict[str, tuple[Move, ...]] = {
     "act:commit": ("commit",),
     "act:push": ("push",),
@@ -27,137 +30,82 @@ _COMMANDS: dict[str, Move] = {
     "git merge": "merge",
     "git rebase": "rebase",
 }
+_PULL_REQUESTS = ("noun:pr", "act:pull_request")
 
 
 def checks(statement: Statement) -> Iterator[Check]:
-    is_of_prs = statement.has("noun:pr", "act:pull_request") or any_has(
-        statement.part("if"), "noun:pr", "act:pull_request"
-    )
-    branches = _branches(statement.main, statement)
-    is_aimed = statement.has("verb:target") or any(
-        token.prep == "to" and _branches([token], statement) for token in statement.main
-    )
-    if (
-        is_of_prs
-        and branches
-        and is_aimed
-        and not statement.has("act:commit", "act:push", "act:merge", "cue:only" * (not statement.has("verb:target")))
-    ):
-        if statement.mood == "forbid":
-            yield from (PullRequestBase(branch=branch, forbidden=True) for branch in branches)
-        elif (
-            len(branches) == 1
-            and statement.mood != "allow"
-            and not statement.unknown("")
-            and not any(
-                o.demands and _branches(o.main, o) not in ([], branches) and o.has("verb:target")
-                for o in statement.beside
-            )
-        ):
-            yield PullRequestBase(branch=branches[0])
-    elif statement.bans:
-        yield from _protected(statement, branches or _branches(statement.part("if"), statement))
-    elif statement.mood != "allow":
-        yield from _names(statement) or _off_the_main_branch(statement, branches)
+    if statement.mood == "allow":
+        return
+    for builder in (_base, names, _protected, _remotes) if statement.bans else (_base, names, _off_the_main_branch):
+        if found := list(builder(statement)):
+            yield from found
+            return
 
 
-def _branches(tokens: Sequence[Token], statement: Statement) -> list[str]:
-    found: list[str] = []
-    for token, after in zip(tokens, [*tokens[1:], Token("?")], strict=False):
-        name = token.text.removeprefix("origin/") if token.quoted else token.text.lower()
-        is_called_one = after.has("noun:branch") or token.quoted
-        if token.has("noun:main") or name in ("main branch", "master branch"):
-            found += _NAMING["default_branches"]
-        elif name in _NAMING["branches"] and (
-            is_called_one or (name in _NAMING["branches"][:4] and not after.is_unknown)
-        ):
-            found.append(f"{name}*" if name == "release" and not token.quoted else name)
-        elif (
-            token.quoted
-            and re.fullmatch(r"[\w./*<>-]+", name)
-            and token.shape != "option"
-            and (
-                after.has("noun:branch")
-                or re.match(r"(?:release|hotfix|stable)[/-]", name)
-                or (statement.has("verb:target") and token.shape == "name")
-            )
-        ):
-            found.append(re.sub(r"<.*?>", "*", name))
-    return list(dict.fromkeys(found))
+def _base(statement: Statement) -> Iterator[Check]:
+    words = [*statement.main, *label_of(statement)]
+    branches = branches_in(statement.main, any_has(words, "verb:target"))
+    is_aimed = any_has(words, "verb:target") or any(t.prep == "to" and branches_in([t]) for t in statement.main)
+    is_of_other_moves = statement.has("act:commit", "act:push") or (statement.has("act:merge") and statement.bans)
+    is_the_way_in = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in statement.main)
+    if not (is_aimed and any_has([*words, *statement.part("if")], *_PULL_REQUESTS)) or is_of_other_moves or is_the_way_in:
+        return
+    rivals = [o for o in (*statement.beside, *statement.siblings) if not o.bans and o.has("verb:target", "prep:to")]
+    has_rival = any(branches_in(other.main) not in ([], branches) for other in rivals)
+    if statement.mood == "forbid":
+        yield from (PullRequestBase(branch=branch, forbidden=True) for branch in branches)
+    elif len(branches) == 1 and not (has_rival or statement.unknown("") or statement.bans):
+        yield PullRequestBase(branch=branches[0])
 
 
-def _protected(statement: Statement, branches: Sequence[str]) -> Iterator[Check]:
+def _moves(statement: Statement) -> list[Move]:
     moves = [move for tag, moves in _MOVES.items() if statement.has(tag) for move in moves]
     moves += [_COMMANDS[token.text] for token in statement.main if token.text in _COMMANDS]
-    if statement.things("option") and "push" in moves:
+    if statement.things("option"):
         moves = ["force_push" if move == "push" else move for move in moves]
-    is_source = any(token.prep == "from" for token in statement.main) or (
-        moves in (["merge"], ["rebase"])
-        and not any(t.prep == "to" and t.text.lower() in branches for t in statement.main)
-        and moves == ["merge"]
-    )
-    if not moves and (
-        statement.has("verb:edit", "verb:touch", "verdict", "noun:change")
-        or (statement.is_contrast and statement.has("noun:branch"))
-        or any(t.text.lower() in ("work", "develop", "working") for t in statement.main)
-    ):
-        moves = ["commit", "push"]
-    if (
-        branches
-        and moves
-        and not is_source
-        and not statement.things("path", preps=("",))
-        and not statement.has("noun:secret")
-    ):
-        yield ProtectedBranch(branches=tuple(branches), against=tuple(dict.fromkeys(moves)))
+    is_worked_on = statement.has("verb:edit", "verb:touch", "verdict", "noun:change") or says(statement.main, "working")
+    is_turned_from = statement.is_contrast and statement.has("noun:branch") and statement.demands is False
+    is_turned_from = is_turned_from and any(other.demands for other in statement.beside)
+    return list(dict.fromkeys(moves)) or (["commit", "push"] if is_worked_on or is_turned_from else [])
 
 
-def _off_the_main_branch(statement: Statement, branches: Sequence[str]) -> Iterator[Check]:
-    """ "Always work on a feature branch"; "`main` is protected"."""
-    words = {token.text.lower() for token in statement.main}
-    is_protected = branches and (
-        "protected" in words
-        or (statement.has("noun:pr") and statement.mood == "require" and statement.has("prep:with"))
-    )
-    is_branching = (
-        statement.mood == "require"
-        and len(statement.unknown()) < 2
-        and (
-            statement.has("act:new_branch")
-            or (statement.has("noun:branch") and words & {"feature", "topic", "separate"})
-        )
-    )
-    if is_protected or (is_branching and not statement.has("verb:name", "verb:delete", "act:rebase", "act:push")):
-        yield ProtectedBranch(branches=tuple(branches if is_protected else _NAMING["default_branches"]))
+def _protected(statement: Statement) -> Iterator[Check]:
+    moves = _moves(statement)
+    branches = branches_in(statement.main) or branches_in(statement.part("if")) or _pointed_at(statement)
+    is_merged_into = any(token.prep == "to" and (branches_in([token]) or token.has("noun:pronoun")) for token in statement.main)
+    is_source = any(t.prep == "from" and branches_in([t]) for t in statement.main) or (moves == ["merge"] and not is_merged_into)
+    is_of_files = any(token.text not in branches for token in statement.things("path", preps=("",)))
+    if branches and moves and not (is_source or is_of_files or statement.has("noun:secret")):
+        yield ProtectedBranch(branches=tuple(branches), against=tuple(moves))
 
 
-def _names(statement: Statement) -> list[Check]:
-    frame = statement.frames[-1].main if statement.frames else []
-    is_told = (
-        statement.has("verb:name", "verb:begin", "noun:type")
-        or statement.demands
-        or any(re.search(r"nam(?:e|ing)", t.text.lower()) for t in (*statement.main, *frame))
-    )
-    if not (any_has([*statement.main, *frame, *statement.part("if")], "noun:branch", "act:new_branch") and is_told):
-        return []
-    tokens = [
-        token for other in (statement, *statement.beside, *statement.siblings) if not other.bans for token in other.main
-    ]
-    forms = [
-        t.text
-        for t in tokens
-        if t.quoted
-        and re.fullmatch(r"[^\s]*[/-][^\s]*|\S*<.*>", t.text)
-        and t.shape != "option"
-        and not t.text.startswith("origin/")
-    ]
-    own = [token.text for token in statement.main if token.text in forms and token.prep != "from"]
-    templates = [form for form in forms if re.search(r"[<{*]|[/-]$|description|name|slug|type|\.\.\.", form)]
-    if not own or not (templates or statement.has("verb:begin")):
-        return []
-    prefixes = [
-        form.partition("/")[0] + "/"
-        for form in forms
-        if form not in templates and "/" in form and templates[:1] != [t for t in templates[:1] if t[0] in "<{"]
-    ]
-    return [BranchName(formats=tuple(dict.fromkeys([*templates, *prefixes] or forms)))]
+def _pointed_at(statement: Statement) -> Sequence[str]:
+    """ "`gh-pages` is CI's. Never commit there." """
+    is_pointing = any(t.text.lower() == "there" or (t.prep in ("to", "on") and t.has("noun:pronoun")) for t in statement.main)
+    return next(filter(None, (branches_in(other.main) for other in statement.beside)), []) if is_pointing else []
+
+
+def _remotes(statement: Statement) -> Iterator[Check]:
+    if statement.has("act:push") and not statement.has("act:force_push") and not statement.things("option"):
+        is_called_one = any(token.text.lower().startswith("remote") for token in statement.main)
+        for token in statement.main:
+            if token.text in _REMOTES or (is_called_one and token.quoted and token.shape == "name"):
+                yield ForbiddenCommand(command=f"git push {token.text}")
+
+
+def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
+    """ "Always work on a feature branch"; "`main` is protected"; "on `main`, branch first"."""
+    main, branches = statement.main, branches_in(statement.main)
+    is_by_review = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in main)
+    is_general = statement.mood == "require" or says(main, "every")
+    if branches and (any(token.text.lower() == "protected" for token in main) or (is_by_review and is_general)):
+        yield ProtectedBranch(branches=tuple(branches))
+        return
+    is_branching = statement.has("act:new_branch") or (statement.has("noun:branch") and says(main, "side_branch"))
+    is_on_main = statement.has("noun:branch", "act:new_branch") and branches_in(statement.part("if"))
+    is_first_step = statement.demands and any_has(statement.part("before"), "noun:change", "verb:edit", "act:commit")
+    is_first_step = is_first_step or (statement.demands and says([*main, *statement.part("before")], "working"))
+    is_of_other_moves = statement.has("verb:name", "verb:delete", "act:rebase", "act:push", "act:merge", "noun:history")
+    is_told = is_on_main or (is_branching and (is_general or is_first_step))
+    if is_told and not is_of_other_moves and len(strange(main, "side_branch", "working")) < 2:
+        yield ProtectedBranch(branches=tuple(is_on_main or DEFAULT_BRANCHES))

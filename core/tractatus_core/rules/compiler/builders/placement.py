@@ -1,112 +1,160 @@
-"""Where new files go, how they are named, and the only places that may be edited."""
+"""Where new files go, and which may not be made at all."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from tractatus_core.rules.checks.file_sets import BOTH
+from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.path import FileName, ProtectedPath
+from tractatus_core.rules.checks.path import ProtectedPath
+from tractatus_core.rules.compiler.builders.firmness import label_of
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
 _NAMING = load("vocabulary/naming")
+_HARMLESS = ("passing", "scattering", "copy", "home", "suffix", "prefix", "file_kind")
+_CONTENTS = ("construct", "noun:secret", "noun:dependency", "noun:comment", "noun:value", "noun:port")
+_ONE_OF_SEVERAL = re.compile(r"(?i)(?:unit|integration|e2e|end-to-end|ui|browser|feature|system|acceptance) ")
+
+
+def sorts_of(tokens: Sequence[Token]) -> list[str]:
+    """The files that some words name, as far as they can be told by their names wherever they are."""
+    tokens = [token for token in tokens if token.prep in ("", "of", "for", "example")]
+    if patterns := [glob_of(token.text) for token in paths_among(tokens) if "*" in glob_of(token.text)]:
+        return patterns
+    words = [token for token in tokens if not token.shape or token.text.lower() in CATEGORIES]
+    named = file_sets([Token(t.text, frozenset({f"files:{t.text.lower()}"})) if t.shape else t for t in words])
+    sorts = [[CATEGORIES[part[1:]].get("by_name", part) for part in name.split(BOTH)] for name in named]
+    return [BOTH.join(dict.fromkeys(parts)) for parts in sorts if all(parts)]
+
+
+def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
+    """ "No `mod.rs` files"; "never put tests in `src/`"; "no tests outside `tests/`"."""
+    tokens = [token for token in tokens if token.prep not in ("with", "for", "as", "from")]
+    objects = [token for token in tokens if token.prep not in ("in", "to", "beside")]
+    affixes = _affixes(statement)
+    has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
+    if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
+        return
+    named = [glob_of(token.text) for token in paths_among(objects)]
+    places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
+    places += ["@root"] * any(token.has("files:root") for token in tokens)
+    if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
+        objects = [token for token in objects if token.has("language")]
+    sorts = _creatable(objects, bool(places))
+    whats = affixes or named or sorts
+    if not _is_plain(statement, objects, bool(named or affixes), places):
+        return
+    if statement.has("prep:beside") and not (places and whats):
+        return
+    homes = [*exceptions_of(statement), *_homes_named_beside(statement)]
+    if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
+        yield ProtectedPath(paths=("/*/",), against=("create_folder",))
+    elif paths := tuple(f"{what}{BOTH}{place}" for what in whats for place in places) or tuple(whats or places):
+        but = tuple(dict.fromkeys(home for home in homes if home not in paths))
+        if but or not says(statement.main, "another"):
+            yield ProtectedPath(paths=paths, except_paths=but, against=("create",))
+    elif not statement.is_contrast and any(t.text.lower() == "files" for t in objects) and statement.has("verb:create"):
+        yield from [ProtectedPath(paths=("**",), against=("create",))] * (not statement.unknown() and not statement.has("files"))
 
 
 def required(statement: Statement) -> Iterator[Check]:
-    is_occasional = statement.part("unless") or (statement.leans_on and statement.part("after", "if"))
-    if (
-        is_occasional
-        or statement.is_sample
-        or len(statement.unknown()) > 3
-        or any(t.is_unknown for t in statement.part("if"))
-    ):
+    """ "Tests go in `tests/`"; "notebooks: `notebooks/` only"."""
+    label, tokens = _label(statement), with_paths(statement)
+    is_entry = bool(label) and all(token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens)
+    is_home = says(tokens, "home") and statement.has("noun:copula")
+    folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
+    subject = label if is_entry else [token for token in tokens if token not in folders]
+    sorts = sorts_of(subject)
+    if not sorts or not _is_of_them_all(subject, sorts) or not _is_placing(statement, is_entry or is_home):
         return
-    yield from _style(statement)
-    sorts = _sorts(statement)
-    folders = [t for t in statement.under("in", "to") if t.shape == "path" or (t.quoted and t.shape == "name")]
-    patterns = [
-        glob for token in statement.things("path") if token not in folders and "*" in (glob := glob_of(token.text))
-    ]
-    is_of_tests = any(sort.startswith("@test") for sort in sorts[:1])
-    if statement.has("cue:only") and statement.has("verb:edit", "verb:touch") and not (statement.unknown() or sorts):
-        yield from _sole_places(statement)
-    elif statement.has("sign:some_tests") or not _is_firm(statement):
-        return
-    elif is_of_tests and statement.has("prep:beside") and statement.has("verb:place"):
-        yield ProtectedPath(
-            paths=tuple(f"@test_files{BOTH}{name}" for name in _NAMING["test_folders"]), against=("create",)
-        )
-    elif (sorts or patterns) and folders:
-        yield from _home(statement, sorts or patterns, folders)
-    elif is_of_tests and patterns and statement.has("verb:name", "verb:use", "noun:file_name"):
-        alike = sorted({f"@test_files{BOTH}*.{pattern.rpartition('.')[2]}" for pattern in patterns})
-        yield ProtectedPath(paths=tuple(alike), except_paths=tuple(patterns), against=("create",))
+    if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
+        apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
+        yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
+    elif folders and not statement.has("prep:beside") and not any("$" in token.text for token in folders):
+        places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
+        places += _NAMING["standing_documents"] if {"@markdown", "*.md"} & set(sorts) else ()
+        yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
 
 
-def _is_firm(statement: Statement) -> bool:
-    """ "Tests live in X" alone only describes the project."""
-    is_set_against = statement.part("rejected") or any(other.bans for other in statement.beside)
-    return bool(statement.demands or statement.has("noun:whole", "noun:new", "sign:belongs") or is_set_against)
+def _label(statement: Statement) -> list[Token]:
+    earlier = [other.main for other in statement.beside[:1] if statement.joiner == "→"]
+    return label_of(statement) or next(iter(earlier), [])
 
 
-def _sorts(statement: Statement) -> list[str]:
-    """The sorts of file that can be told by their names alone."""
-    if statement.unknown(""):
-        return []
-    words = [token for token in statement.under("", "of", "for") if not token.shape]
-    by_name = _NAMING["told_by_name"] | {"@migrations": "@sql" * any("sql" in token.text for token in words)}
-    sorts = ([by_name.get(part, part) for part in name.split(BOTH)] for name in file_sets(words))
-    return [BOTH.join(parts) for parts in sorts if all(parts)]
+def _is_placing(statement: Statement, is_entry: bool) -> bool:
+    """It says where they must go, and not only where some happen to be."""
+    is_general = says(statement.main, "every") or statement.has("noun:new")
+    is_backed = bool(statement.part("rejected")) or any(other.bans for other in statement.beside)
+    is_told = any(token.text.lower() in ("go", "goes", "belong", "belongs") for token in statement.main)
+    if is_entry:
+        is_headed = any(frame.demands or any_has(frame.tokens, "verb:place") or says(frame.tokens, "placing") for frame in statement.frames)
+        return statement.demands or is_backed or is_headed
+    has_verb = statement.has("verb:place") or (statement.has("verb:create", "verb:write") and not statement.has("form:s"))
+    has_verb = has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
+    is_ruled = any(token.text.lower() in ("live", "lives") for token in statement.main) and not statement.frames
+    return has_verb and (statement.demands or is_general or is_backed or is_told or is_ruled)
 
 
-def _home(statement: Statement, sorts: Sequence[str], folders: Sequence[Token]) -> Iterator[Check]:
-    is_made = statement.has("verb:create", "verb:write") and not statement.has("form:s")
-    is_made = is_made and not statement.has("verb:think")
-    is_placing = (
-        statement.has("verb:place") or is_made or (statement.has("noun:copula") and statement.has("cue:require"))
-    )
-    homes = [glob_of(token.text) for token in folders]
-    are_folders = all("<" not in token.text for token in folders) and all(_is_folder(home) for home in homes)
-    if is_placing and are_folders and not statement.unknown("", "for"):
-        nearby = [other for other in (*statement.beside, *statement.siblings) if not other.bans]
-        homes += [glob_of(token.text) for other in nearby for token in other.things("path", preps=("in", "to"))]
-        homes += _NAMING["standing_documents"] if {"@markdown", "*.md"} & set(sorts) else ()
-        but = tuple(dict.fromkeys([*homes, *exceptions_of(statement)]))
-        yield ProtectedPath(paths=tuple(sorts), except_paths=but, against=("create",))
+def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
+    """ "Unit tests go in X" says nothing of the other tests."""
+    if not sorts[0].startswith("@"):
+        return len(strange(subject, *_HARMLESS)) <= 3
+    narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of")]
+    is_narrowed = any(_ONE_OF_SEVERAL.match(t.text) or t.prep == "for" and t.shape for t in subject)
+    return not (narrowing or is_narrowed or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject))
 
 
-def _is_folder(glob: str) -> bool:
-    return "*" in glob or "." not in glob.rstrip("/").rpartition("/")[2].lstrip(".")
+def _other_homes(statement: Statement) -> list[str]:
+    others = [other for other in (*statement.beside, *statement.siblings) if not other.bans]
+    return [glob_of(token.text) for other in others for token in other.things("path", preps=("in", "to"))]
 
 
-def _sole_places(statement: Statement) -> Iterator[Check]:
-    """ "Only edit `src/`"; "in `locales/`, edit only `en.yml`"."""
-    only = next(at for at, token in enumerate(statement.main) if token.has("cue:only"))
-    within = file_sets([token for token in statement.main[:only] if token.shape == "path" and token.prep == "in"])
-    places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
-    parents = tuple(sorted({f"{path.rpartition('/')[0]}/" for path in places if not _is_folder(path)} - {"/"}))
-    if places and (paths := within or parents or ("**",) * all(map(_is_folder, places))):
-        yield ProtectedPath(paths=paths, except_paths=places)
+def _homes_named_beside(statement: Statement) -> list[str]:
+    """For "... and nowhere else"."""
+    others = statement.beside if says(statement.main, "another") else []
+    return [glob_of(t.text) for other in others if not other.bans for t in other.things("path") if is_folder(t.text)]
 
 
-def _style(statement: Statement) -> Iterator[Check]:
-    styles = meanings(statement.main, "style") or [t.text for t in statement.main if t.text in _NAMING["styles"]]
-    styles = [style for style in styles if style != "lowercase" or len(styles) == 1]
-    label = statement.frames[-1].main if statement.frames else []
-    label = label if statement.joiner == ":" or any_has(label, "noun:file_name") else []
-    words = [token for token in (*statement.main, *label) if token.prep != "example"]
-    is_of_files = any_has(words, "noun:file_name") or any(re.search(r"\bfiles?$", t.text.lower()) for t in words)
-    if len(styles) != 1 or not is_of_files or any(token.is_unknown for token in words):
-        return
-    folders = [token for token in words if token.prep == "in" and token.shape]
-    sorts = [t for t in words if not t.shape and not (statement.things("path") and t.has("files:test_files"))]
-    paths = file_sets(folders) or file_sets(sorts) or ("@code",)
-    rivals = [other for other in (*statement.beside, *statement.siblings) if other.has("style") and not other.bans]
-    but = (
-        *exceptions_of(statement),
-        *(name for other in rivals for name in file_sets(other.main) if name not in paths),
-    )
-    if but or not statement.part("except"):
-        yield FileName.model_validate({"paths": paths, "except_paths": but, "style": styles[0]})
+def _affixes(statement: Statement) -> list[str]:
+    """ "No copies named `_v2` or `_old`"."""
+    is_of_files = says(statement.main, "copy") or statement.has("noun:file_name") or any(t.text == "files" for t in statement.main)
+    texts = [token.text for token in statement.main if token.quoted and is_of_files]
+    suffixes = [f"*{text}.*" for text in texts if re.fullmatch(r"[_-][A-Za-z0-9]+", text)]
+    return [*suffixes, *(f"{text}*" for text in texts if re.fullmatch(r"[a-z]+_", text))]
+
+
+def _creatable(objects: Sequence[Token], is_placed: bool) -> list[str]:
+    words = [token for token in objects if not token.shape and not token.has("files:root")]
+    sorts = [name.replace("@tests", "@test_files").replace("@prose", "@markdown") for name in file_sets(words)]
+    if is_placed:
+        return [sort.replace("@scripts", "@runnable") for sort in sorts if sort != "@code"]
+    entries = {sort: CATEGORIES[sort.split(BOTH)[0][1:]] for sort in sorts}
+    kept = [sort for sort, entry in entries.items() if entry.get("guarded") or entry.get("placed") or "comments" in entry]
+    return ["@plain_javascript" if sort == "@javascript" else sort for sort in kept]
+
+
+def _is_of_a_loose_pronoun(statement: Statement) -> bool:
+    is_of_earlier_code = any(other.things("code") for other in statement.beside) and statement.has("noun:pronoun")
+    return is_of_earlier_code or (statement.is_contrast and bool(statement.things("command")))
+
+
+def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, places: Sequence[str]) -> bool:
+    """No unknown word narrows it, and it does not speak of what files hold."""
+    unknown = strange(objects, *_HARMLESS)
+    if strange([token for token in statement.main if token.prep in ("with", "for")], *_HARMLESS):
+        return False
+    has_verb = bool(statement.verbs - {"use"}) or says(statement.main, "scattering")
+    if is_named:
+        is_put_in = any(token.prep in ("in", "to") and not token.shape and token.is_unknown for token in statement.main)
+        is_put_in = is_put_in or any(t.prep == "to" and t.has("noun") for t in statement.main)
+        is_sample = any(token.prep == "example" for token in paths_among(objects))
+        return not is_put_in and len(unknown) <= (2 if has_verb or is_sample else 0)
+    is_of_files = any_has(objects, "noun:file", "files", "noun:new") or (statement.is_contrast and not unknown)
+    is_of_files = is_of_files or (has_verb and bool(places))
+    is_aside = any(token.has("files") and token.prep in ("for", "out") for token in statement.main)
+    is_bare_contrast = statement.is_contrast and not places and not any(is_term(t, "file_word") for t in statement.main)
+    return (is_of_files and not (unknown or is_aside or is_bare_contrast)) or (places == ["@root"] and not is_aside)

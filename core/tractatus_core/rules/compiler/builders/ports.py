@@ -1,85 +1,111 @@
-"""Pinned and banned ports."""
+"""Pinned and forbidden ports."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SERVICES, ForbiddenValue, PinnedPort
-from tractatus_core.rules.compiler.builders.command_text import commands_in, program_of
-from tractatus_core.rules.compiler.builders.firmness import is_firm, may_pin
+from tractatus_core.rules.compiler.builders.firmness import can_pin, is_firm, label_of
+from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has
 
-_PORT = re.compile(r"(?:\S*:|(?:\w*PORT|--port)[= ])?(\d{4,5})(?:/\S*)?")
-_OWN_SERVER = "dev server"
+_PORT = re.compile(r"(?:\S*:|(?:.*\s)?(?:\w*PORT|--port|-[pP])[= ])?(\d{4,5})(?:/\S*)?")
+_DEV_SERVER = "dev server"
+
+
+def port_of(token: Token) -> int:
+    found = _PORT.fullmatch(token.text) if token.shape else None
+    return int(found[1]) if found and 1024 <= int(found[1]) <= 65_535 else 0
 
 
 def port_numbers(tokens: Sequence[Token]) -> list[int]:
-    found = (_PORT.fullmatch(token.text) for token in tokens if token.shape and token.shape != "command")
-    return list(dict.fromkeys(int(match[1]) for match in found if match and 1024 <= int(match[1]) <= 65_535))
+    return list(dict.fromkeys(filter(None, map(port_of, tokens))))
 
 
 def pinned(statement: Statement) -> Iterator[Check]:
-    ports = port_numbers(statement.main) if may_pin(statement) else []
-    if len(ports) != 1:
-        yield from _each_with_its_port(statement) if ports else ()
+    ports = port_numbers(statement.main)
+    if not ports or not can_pin(statement) or (_is_disowning(statement) and any(port_numbers(other.main) for other in statement.beside)):
         return
-    label = [token for frame in statement.frames[-2:] for token in frame.main] if statement.joiner in ":→" else []
-    earlier = [t for other in statement.beside[:2] if other.mood == "none" for t in other.main]
-    earlier = earlier if statement.joiner != "." or statement.has("noun:pronoun") else []
-    others = [token for other in statement.beside if other.bans or other.has("noun:history") for token in other.main]
-    wrong = tuple(port for port in port_numbers([*statement.part("rejected"), *others]) if port != ports[0])
-    is_port = wrong or _says_port(statement, [*statement.surroundings, *earlier])
-    if service := _known_service([statement.main, label, earlier]):
-        is_unusual = ports[0] not in SERVICES[service]["ports"] and service != _OWN_SERVER
-        is_plain = is_unusual and not statement.has("noun:runtime", "files:tests")
-        if (is_port or statement.things("number", preps=("on", "in", "to"))) and (is_plain or is_firm(statement)):
-            yield PinnedPort(service=service, port=ports[0], instead_of=wrong)
-    elif is_port and is_firm(statement):
-        name = _own_name(statement, [*statement.main, *earlier, *reversed(label)], wrong)
-        yield PinnedPort(service=name, port=ports[0], instead_of=wrong)
+    wrong = tuple(port for port in _wrong_ports(statement) if port not in ports)
+    if not (wrong or _speaks_of_ports(statement)):
+        return
+    firm = is_firm(statement) or bool(wrong)
+    for words, port in _each_with_its_words(statement):
+        service = _service(words)
+        if service and service != _DEV_SERVER:
+            is_incidental = port in SERVICES[service]["ports"] or statement.has("noun:runtime", "files:tests")
+            if firm or not is_incidental:
+                yield PinnedPort(service=service, port=port, instead_of=wrong)
+        elif firm and (service or wrong or _says_port(statement)):
+            yield PinnedPort(service=service or _own_name(words, wrong), port=port, instead_of=wrong)
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    """A port that is banned beside a pinned one is that pin's business."""
-    nearby = [token for other in statement.beside[:3] for token in other.main]
-    is_of_use = not is_conditional(statement) and not statement.has("verb:edit", "verb:hardcode")
-    if is_of_use and _says_port(statement, nearby) and not any(any(pinned(o)) for o in statement.beside if not o.bans):
-        yield from (ForbiddenValue(value=str(port)) for port in port_numbers(statement.main))
+    if is_conditional(statement) or statement.has("verb:edit", "verb:hardcode") or not _says_port(statement):
+        return
+    if any(port_numbers(other.main) and any(pinned(other)) for other in statement.beside if not other.bans):
+        return
+    yield from (ForbiddenValue(value=str(port)) for port in port_numbers(statement.main))
+    low = [token.text for token in statement.things("number") if token.text in ("80", "443")]
+    yield from (ForbiddenValue(value=port, is_port=True) for port in low)
 
 
-def _says_port(statement: Statement, nearby: Sequence[Token]) -> bool:
-    is_in_address = any(":" in token.text for token in statement.things("number", "address", "code"))
-    return is_in_address or any_has([*statement.main, *nearby], "noun:port")
+def _is_disowning(statement: Statement) -> bool:
+    """As in "the stock 3306 belongs to something else"."""
+    return says(statement.main, "disowning") and not (statement.demands or statement.has("service"))
 
 
-def _known_service(choices: Sequence[Sequence[Token]]) -> str:
-    schemes = {token.text.lower().partition(":")[0] for token in choices[0] if token.shape}
-    quoted = [name for name, entry in SERVICES.items() if schemes & set(entry["names"])]
-    return next(iter([*(name for tokens in choices for name in meanings(tokens, "service")), *quoted]), "")
+def _wrong_ports(statement: Statement) -> list[int]:
+    others = [o for o in statement.beside if o.bans or o.has("noun:history", "cue:forbid") or _is_disowning(o)]
+    return port_numbers([*statement.part("rejected", "reason"), *(token for other in others for token in other.main)])
 
 
-def _own_name(statement: Statement, tokens: Sequence[Token], wrong: Sequence[int]) -> str:
-    """What to call a service that the vocabulary lacks."""
-    programs = [program_of(text) for text in commands_in(statement.main) if "port" in text or "-p" in text]
-    defaults = [port for port in wrong[:1] if port not in SERVICES[_OWN_SERVER]["ports"]]
-    usual = [name for name, entry in SERVICES.items() if entry["ports"] == defaults]
-    words = [
-        t.text.lower()
-        for t in tokens
-        if t.prep in ("", "for") and (t.is_unknown or t.shape == "name" or t.has("sign:server"))
+def _says_port(statement: Statement) -> bool:
+    nearby = [*statement.main, *statement.surroundings, *(t for other in statement.beside[:3] for t in other.main)]
+    return any_has(nearby, "noun:port") or any(port_of(token) and not token.text.isdigit() for token in statement.main)
+
+
+def _speaks_of_ports(statement: Statement) -> bool:
+    is_placed = any(port_of(token) and token.prep in ("on", "in", "to") for token in statement.main)
+    return _says_port(statement) or is_placed or any_has(label_of(statement), "service")
+
+
+def _each_with_its_words(statement: Statement) -> Iterator[tuple[list[Token], int]]:
+    """ "Postgres is on 5433 and Redis on 6380". A lone port may be named anywhere nearby."""
+    places = [at for at, token in enumerate(statement.main) if port_of(token)]
+    if len(port_numbers(statement.main)) == 1:
+        earlier = [t for o in statement.beside[:2] if o.mood == "none" and not port_numbers(o.main) for t in o.main]
+        heading = statement.frames[-1].main if statement.frames and len(statement.frames[-1].main) < 4 else []
+        words = [*statement.main, *label_of(statement), *earlier * (statement.joiner != ".")]
+        is_named = any(token.is_unknown or is_term(token, "role") for token in words)
+        yield [*words, *(t for t in heading if t.has("service") and not is_named)], port_of(statement.main[places[0]])
+        return
+    for start, end in zip([-1, *places], places, strict=False):
+        words = statement.main[start + 1 : end + 1]
+        if _service(words) or says(words, "role"):
+            yield words, port_of(words[-1])
+
+
+def _service(words: Sequence[Token]) -> str:
+    for token in words:
+        names = set(re.split(r"[\s:_]", token.text.lower())) if token.shape else set()
+        found = token.meanings("service") or [name for name, entry in SERVICES.items() if names & set(entry["names"])]
+        if found:
+            return found[0]
+    return ""
+
+
+def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:
+    """Of a service that the vocabulary lacks."""
+    by_default = (name for name, entry in SERVICES.items() if entry["ports"] == list(wrong[:1]))
+    if (usual := next(by_default, "")) and wrong[0] not in SERVICES[_DEV_SERVER]["ports"]:
+        return usual
+    names = [
+        token.text.lower()
+        for token in words
+        if (token.is_unknown or token.shape == "name" or is_term(token, "role"))
+        and not is_term(token, "qualifier", "held")
     ]
-    name = next(iter([*programs, *usual, *words]), _OWN_SERVER)
-    return _OWN_SERVER if name in ("server", "app") else name
-
-
-def _each_with_its_port(statement: Statement) -> Iterator[Check]:
-    """ "Postgres is on 5433 and Redis on 6380"."""
-    service = ""
-    for token in statement.main:
-        service = next(iter(token.meanings("service")), service)
-        if service and (ports := port_numbers([token])):
-            if ports[0] not in SERVICES[service]["ports"] and service != _OWN_SERVER:
-                yield PinnedPort(service=service, port=ports[0])
-            service = ""
+    return _DEV_SERVER if not names or names[0] in ("server", "app", "frontend", "site", "web") else names[0]

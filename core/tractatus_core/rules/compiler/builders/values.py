@@ -1,145 +1,160 @@
-"""Pinned and banned versions, regions, models, settings and names."""
+"""Pinned and forbidden regions, models, settings and names. Ports and versions have builders of their own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedValue
+from tractatus_core.rules.compiler.builders import ports, versions
 from tractatus_core.rules.compiler.builders.command_text import commands_in
-from tractatus_core.rules.compiler.builders.firmness import is_firm, may_pin
-from tractatus_core.rules.compiler.builders.ports import port_numbers
+from tractatus_core.rules.compiler.builders.firmness import can_pin, is_exclusive, is_firm, is_guarded, label_of
+from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import is_conditional, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has
 
-_VERSION = re.compile(r"v?\d{1,3}(?:\.(?:\d+|x))*")
-_TAGGED = re.compile(r"(@?[a-z][\w/.-]*)(?::|@|==)v?(\d{1,3}(?:\.\d+)*)(?:-[\w.-]+)?")
-_SETTING = re.compile(r"([A-Za-z_][\w.]*) ?[=:] ?[\"']?([\w./-]+)[\"']?")
-_PLAIN_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
+_SETTING = re.compile(r"\"?([A-Za-z_][\w.-]*)\"? ?(?:=|: ) ?[\"']?([\w./-]+)[\"']?|<(\w+)>([\w.-]+)</\w+>")
+_PLAIN_VALUE = re.compile(r"[\w@][\w./:@+-]*(?: \w+){0,3}")
+_STORED_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
 _SQL = re.compile(r"DROP|TRUNCATE|DELETE FROM|FLUSH|ALTER")
+_SHAPES = {name: re.compile(entry["shape"]) for name, entry in SUBJECTS.items() if "shape" in entry}
+_NOUNS = {name: re.compile(rf"\b(?:{entry['called']})s?$") for name, entry in SUBJECTS.items() if "called" in entry}
+_VARIABLES = {variable: name for name, entry in SUBJECTS.items() for variable in entry.get("keys", ())}
 
 
 def pinned(statement: Statement) -> Iterator[Check]:
-    if may_pin(statement) and not statement.has("noun:range"):
-        versions = list(_versions(statement)) if is_firm(statement) else []
-        yield from _shaped(statement) or versions or _sole(statement) or _held(statement)
+    if not can_pin(statement):
+        return
+    for builder in (_shaped, _called, _assigned, versions.pinned, _guarded):
+        if checks := list(builder(statement)):
+            yield from checks
+            return
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    for token in statement.part("except"):  # "never use any region but X"
-        yield from [PinnedValue(subject=subject, value=token.text)] if (subject := _subject_of(token.text)) else ()
-    is_changing = statement.has("verb:edit", "verb:delete", "verb:import", "verb:replace")
-    if is_conditional(statement) or statement.unknown("in", "for"):
+    yield from versions.capped(statement)
+    if is_conditional(statement):
         return
+    for token in statement.part("except"):  # "never use any region other than X"
+        if subject := _subject_of(token.text) or (_noun_at_end(statement.main) if _is_value(token) else ""):
+            yield PinnedValue(subject=subject, value=token.text)
+    if not statement.has("verb:edit", "verb:delete", "verb:import") or statement.things("name", "code", preps=("to",)):
+        yield from _forbidden(statement)
+
+
+def _subject_of(text: str) -> str:
+    return next((name for name, shape in _SHAPES.items() if shape.fullmatch(text)), "")
+
+
+def _is_value(token: Token) -> bool:
+    is_marked = token.quoted or token.shape in ("name", "number", "address", "code")
+    is_plain = token.shape not in ("option", "variable") and _PLAIN_VALUE.fullmatch(token.text)
+    return is_marked and bool(is_plain)
+
+
+def _shaped(statement: Statement) -> Iterator[Check]:
+    """Regions, models and the like, which are known by their look."""
+    words = [word for t in statement.main if t.prep != "example" for word in re.split(r"[ =:\"]+", t.text)]
+    found = [(subject, word) for word in words if (subject := _subject_of(word))]
+    if not found or any(" " in token.text for token in statement.things("command")) > statement.demands:
+        return
+    subject = found[0][0]
+    is_stated = statement.has("noun:copula", "noun:value") or any_has(label_of(statement), "noun:value")
+    if is_firm(statement) or (is_stated and not SUBJECTS[subject].get("several")):
+        yield PinnedValue(subject=subject, value=found[0][1], also=tuple(v for s, v in found[1:] if s == subject))
+
+
+def _noun_at_end(tokens: Sequence[Token]) -> str:
+    text = " ".join(token.text.lower() for token in tokens if not (token.is_mark or token.quoted))
+    return next((name for name, noun in _NOUNS.items() if noun.search(text)), "")
+
+
+def _called(statement: Statement) -> Iterator[Check]:
+    """A value beside the name of a known setting: "the `sandbox` profile", "our kube context is `kind-shop`"."""
+    tokens = [*label_of(statement), *statement.main]
+    for at, token in enumerate(tokens):
+        if not _is_value(token) or (token.shape == "command" and " " in token.text):
+            continue
+        start = at
+        while start and not _noun_at_end(tokens[:start]) and _leads_to_value(tokens[start - 1]):
+            start -= 1
+        endings = [tokens[: at + 2], tokens[: at + 3]] if tokens[at + 1 :] and not tokens[at + 1].is_mark else []
+        subject = next(filter(None, map(_noun_at_end, (tokens[:start], *endings))), "")
+        if subject and _holds(subject, token.text, statement):
+            others = [t.text for t in tokens[at + 1 : at + 3] if t.quoted and any_has(tokens[at + 1 :][:1], "joiner:or")]
+            yield PinnedValue(subject=subject, value=token.text, also=tuple(others))
+            return
+
+
+def _leads_to_value(token: Token) -> bool:
+    is_grammar = token.has("mark", "cue", "prep", "noun:copula", "noun:agent", "verb:use", "noun:file_name")
+    return is_grammar or is_term(token, "linking", "held", "naming", "qualifier")
+
+
+def _holds(subject: str, value: str, statement: Statement) -> bool:
+    """A project may well have several buckets, so to name one is not to rule out the rest."""
+    entry = SUBJECTS[subject]
+    fits = re.fullmatch(entry.get("looks", r"[a-z][\w./:@-]*"), value) and not any_has(statement.main, "files:tests")
+    is_stated = statement.has("noun:copula") or bool(label_of(statement)) or is_firm(statement)
+    return bool(fits) and (is_exclusive(statement) if entry.get("several") else is_stated)
+
+
+def _assigned(statement: Statement) -> Iterator[Check]:
+    """ "All crates use `edition = "2021"`"."""
+    is_of_commands = commands_in(statement.main) or statement.has("job", "verb:run", "verb:begin")
+    is_of_messages = statement.has("noun:message", "noun:trailer", "noun:pr", "act:commit")
+    is_kept = says(statement.main, "held") and statement.mood == "order"
+    is_general = says(statement.main, "every") or statement.mood == "require"
+    is_held = is_guarded(statement) or is_kept or (is_general and len(statement.unknown()) < 2)
+    for token in statement.main:
+        if token.quoted and (setting := _SETTING.fullmatch(token.text)) and not ports.port_of(token):
+            key, value = filter(None, setting.groups())
+            if key in _VARIABLES and is_firm(statement):
+                yield PinnedValue(subject=_VARIABLES[key], value=value)
+            elif is_held and not (is_of_commands or is_of_messages):
+                yield PinnedValue(subject=key, value=value)
+
+
+def _guarded(statement: Statement) -> Iterator[Check]:
+    """ "The bundle identifier is `com.acme.shop`. Never change it." """
+    is_stated = statement.has("noun:copula", "verb:target", "verb:pin", "verb:place") or label_of(statement)
+    is_held = is_guarded(statement) or statement.has("noun:fixed", "verb:pin", "verb:target")
+    is_held = is_held or (says(statement.main, "held") and statement.has("verb:place", "cue:require"))
+    values = [t for t in (*label_of(statement), *statement.main) if _is_value(t) and t.prep != "example"]
+    values = [t for t in values if t.shape not in ("path", "command") and (t.quoted or t.shape == "number")]
+    if not (is_stated and is_held and 0 < len(values) <= 2) or len(statement.unknown()) > 3:
+        return
+    *keys, value = values
+    if ports.port_numbers(values) or (keys and any_has(statement.main, "joiner")) or value.text[0] == ".":
+        return
+    keys += [t for other in statement.beside if other.bans for t in other.things("name") if t.text != value.text]
+    before = statement.main[: statement.main.index(value)] if value in statement.main else []
+    nouns = [t for t in (*label_of(statement), *before) if t.is_unknown or t.has("noun:value", "noun:version")]
+    if keys and re.fullmatch(r"[A-Za-z_][\w.-]*", keys[0].text) and (len(values) == 2 or value.shape == "number"):
+        yield PinnedValue(subject=keys[0].text, value=value.text)
+    elif nouns and (value.quoted or len(nouns) < 3) and not any_has(before, "noun:branch"):
+        yield PinnedValue(subject="_".join(token.text.lower() for token in nouns[-2:]), value=value.text)
+
+
+def _forbidden(statement: Statement) -> Iterator[Check]:
+    nearby = [*statement.main, *(token for other in statement.beside[:3] for token in other.main)]
+    is_of_values = any_has(nearby, "noun:value") or statement.has("verb:connect", "verb:target")
     instead = next((t.text for t in statement.recommended if t.shape in ("name", "address", "code", "text")), "")
     is_of_tests = statement.has("files:tests")
     paths = ("@tests",) if is_of_tests else scope_of(statement).paths or ("@code",) * statement.has("verb:hardcode")
     commands = ("@tests",) if is_of_tests else tuple(commands_in(statement.main))
-    for token in statement.things("address", "name", "code", "text"):
-        if _is_value(token, statement) and token.text != instead and (not is_changing or token.prep in ("to", "with")):
-            address = token.text.partition("://")[2].rstrip("/")
-            value = address if address and not instead.endswith(address) else token.text
+    for token in statement.main if not statement.unknown("in", "for") else ():
+        is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
+        is_name = is_of_values and token.quoted and token.shape in ("name", "code") and _STORED_NAME.fullmatch(token.text)
+        is_replaced = statement.has("verb:replace", "verb:edit") and not token.prep
+        is_sql = token.shape and _SQL.match(token.text) and statement.has("verb:run")
+        is_value = is_sql or ((is_address or is_name or _subject_of(token.text)) and not is_replaced)
+        if is_value and token.text != instead and not _is_ruled_out_already(token, statement):
+            keeps_scheme = token.shape != "address" or instead.endswith(token.text.partition("://")[2] or "\0")
+            value = token.text if keeps_scheme else re.sub(r"^\w+://|/$", "", token.text)
             yield ForbiddenValue(value=value, instead=instead, paths=paths, commands=commands)
 
 
-def _is_value(token: Token, statement: Statement) -> bool:
-    if _subject_of(token.text) or port_numbers([token]):  # beside a pin, the pin covers it
-        return not any(
-            is_firm(other) and (_shaped(other) or port_numbers(other.main))
-            for other in statement.beside
-            if not other.bans
-        )
-    nearby = [*statement.main, *(near for other in statement.beside[:3] for near in other.main)]
-    is_of_values = any_has(nearby, "noun:value") or statement.has("verb:connect", "verb:target")
-    is_name = is_of_values and token.quoted and token.shape != "text" and _PLAIN_NAME.fullmatch(token.text)
-    return bool(token.shape == "address" or is_name or (_SQL.match(token.text) and statement.has("verb:run")))
-
-
-def _subject_of(text: str) -> str:
-    return next((name for name, entry in SUBJECTS.items() if re.fullmatch(entry.get("shape", "(?!)"), text)), "")
-
-
-def _shaped(statement: Statement) -> list[Check]:
-    """Regions and models, which are known by their look."""
-    values = [token.text for token in statement.main if _subject_of(token.text)]
-    subject = _subject_of(values[0]) if values else ""
-    is_stated = statement.has("noun:whole") or (statement.has("noun:copula", "noun:value") and "region" in subject)
-    is_pinned = values and (is_stated or is_firm(statement))
-    return [PinnedValue(subject=subject, value=values[0], also=tuple(values[1:]))] if is_pinned else []
-
-
-def _versions(statement: Statement) -> Iterator[Check]:
-    paths = scope_of(statement).paths if statement.things("path", preps=("in",)) else ()
-    paths = tuple(path for path in paths if path.endswith("/"))
-    label = statement.frames[-1].main if statement.frames and statement.joiner == ":" else []
-    is_of_settings = statement.mood == "require" and not (commands_in(statement.main) or statement.unknown())
-    is_of_settings = is_of_settings and not statement.has(
-        "job", "verb:run", "verb:begin", "noun:message", "noun:trailer"
-    )
-    subject = ""
-    for token in (*label, *statement.main):
-        if tagged := _TAGGED.fullmatch(token.text):
-            yield PinnedValue(subject={"golang": "go"}.get(tagged[1], tagged[1]), value=tagged[2], paths=paths)
-        elif is_of_settings and token.quoted and (setting := _SETTING.fullmatch(token.text)):
-            yield PinnedValue(subject=setting[1], value=setting[2], paths=paths)
-        elif subject and _VERSION.fullmatch(token.text) and not _is_amount(token, statement):
-            yield PinnedValue(subject=subject, value=token.text.removeprefix("v"), paths=paths)
-            subject = ""
-        elif known := [name for name in (*token.meanings("subject"), token.text) if _has_versions(name)]:
-            subject = known[0]
-        elif not subject and _may_be_a_package(token, statement):
-            subject = token.text if token.quoted else token.text.lower().removesuffix(".js")
-
-
-def _has_versions(name: str) -> bool:
-    return name in SUBJECTS and not SUBJECTS[name].get("named")
-
-
-def _may_be_a_package(token: Token, statement: Statement) -> bool:
-    is_pinning = statement.has("noun:fixed", "verb:pin", "noun:version", "sign:stays") or any(
-        o.bans for o in statement.beside
-    )
-    is_proper = (
-        token.is_unknown and token.text[0].isupper() and token in statement.main and not statement.has("noun:limit")
-    )
-    return (
-        is_pinning
-        and " " not in token.text
-        and (token.shape in ("name", "command") or token.has("service") or is_proper)
-    )
-
-
-def _is_amount(number: Token, statement: Statement) -> bool:
-    def is_unit(token: Token) -> bool:
-        return token.is_unknown and not token.prep and token.text.islower() and token.text.endswith("s")
-
-    return any(t.text in "%+" or t.has("noun:length") or is_unit(t) for t in statement.after(number)[:1])
-
-
-def _sole(statement: Statement) -> list[Check]:
-    """ "The only kube context is `kind-shop`": a setting whose options are known."""
-    label = [token for frame in statement.frames[-1:] for token in frame.main]
-    subjects = [name for name in meanings([*statement.main, *label], "subject") if not _has_versions(name)]
-    values = [token.text for token in statement.things("name", "code", "text", "address", "path") if token.quoted]
-    is_pinned = len(subjects) == len(values) == 1 and is_firm(statement)
-    return [PinnedValue(subject=subjects[0], value=values[0])] if is_pinned else []
-
-
-def _held(statement: Statement) -> list[Check]:
-    """ "The queue is `orders-v2`. Never change it." """
-    quoted = [t for t in statement.things("name", "code", "address", "number") if t.quoted and t.prep != "example"]
-    values = [token.text for token in quoted if re.fullmatch(r"[\w./:-]+", token.text)]
-    values += [token.text for token in statement.things("number") if not token.quoted and len(values) == 1][:1]
-    guards = [o for o in statement.beside if o.bans and o.has("verb:edit", "verb:move", "verb:touch", "sign:other")]
-    is_held = (
-        guards
-        or statement.has("noun:fixed", "verb:pin", "sign:stays")
-        or any(o.has("noun:fixed") for o in statement.beside)
-    )
-    is_stated = statement.has("noun:copula", "verb:target", "verb:pin", "verb:place") and not statement.has("subject")
-    is_plain = 1 <= len(values) <= 2 and len(statement.unknown()) <= 1 + statement.has("verb:target")
-    if not (is_held and is_stated and is_plain) or port_numbers(quoted):
-        return []
-    keys = [*values[:-1], *(t.text for guard in guards for t in guard.things("name", "code") if t.text != values[-1])]
-    keys += [f"the {token.text.lower()}" for token in reversed(statement.main) if token.has("noun:value")]
-    return [PinnedValue(subject=key, value=values[-1]) for key in keys[:1]]
+def _is_ruled_out_already(token: Token, statement: Statement) -> bool:
+    is_pinnable = _subject_of(token.text) or ports.port_of(token)
+    return bool(is_pinnable) and any(not other.bans and any([*pinned(other), *ports.pinned(other)]) for other in statement.beside)

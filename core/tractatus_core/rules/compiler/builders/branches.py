@@ -1,0 +1,80 @@
+"""Which branches a sentence names, and how new ones are to be named."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tractatus_core.rules.checks.branch import BranchName
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders.file_names import styles_of
+from tractatus_core.rules.compiler.builders.terms import says
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+_NAMING = load("vocabulary/naming")
+DEFAULT_BRANCHES: tuple[str, ...] = tuple(_NAMING["default_branches"])
+
+_UNMISTAKABLE = _NAMING["branches"][:4]
+_FORM = re.compile(r"\S*[/-]\S*|\S*<.*>")
+_SLOT = re.compile(r"[<{*]|[/-]$|description|name|slug|type|\.\.\.")
+_TICKET = re.compile(r"[A-Z]+-(?:\d+|[XN]+)")
+
+
+def branches_in(tokens: Sequence[Token], is_expected: bool = False) -> list[str]:
+    """With `is_expected`, the sentence shows that any quoted name is a branch."""
+    found: list[str] = []
+    for token, after in zip(tokens, [*tokens[1:], Token("?")], strict=False):
+        name = token.text.removeprefix("origin/") if token.quoted else token.text.lower()
+        is_called_one = after.has("noun:branch")
+        is_spelled = token.quoted and token.shape != "option" and re.fullmatch(r"[\w./*<>-]+", name)
+        if token.has("noun:main") or name in ("main branch", "master branch"):
+            found += DEFAULT_BRANCHES
+        elif name in _NAMING["branches"] and (is_called_one or token.quoted or (name in _UNMISTAKABLE and not after.is_unknown)):
+            found.append(f"{name}*" if name == "release" and not token.quoted else name)
+        elif is_spelled and (is_called_one or re.match(r"(?:release|hotfix|stable)[/-]", name) or (is_expected and token.shape in ("name", "number"))):
+            found.append(re.sub(r"<.*?>|(?<=/)$", "*", name))
+    return list(dict.fromkeys(found))
+
+
+def names(statement: Statement) -> Iterator[Check]:
+    heading = statement.frames[-1].main if statement.frames else []
+    words = [*statement.main, *heading, *statement.part("if")]
+    is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
+    if not any_has(words, "noun:branch", "act:new_branch"):
+        return
+    if statement.bans:
+        yield from [BranchName(formats=("<no-slash>",))] * (is_naming and says(statement.main, "slash"))
+    elif (is_naming or statement.demands) and (formats := _formats(statement, is_naming)):
+        yield BranchName(formats=tuple(dict.fromkeys(formats)))
+
+
+def _formats(statement: Statement, is_naming: bool) -> list[str]:
+    others = [other for other in (statement, *statement.beside, *statement.siblings) if not other.bans]
+    forms = [token.text for other in others for token in other.main if _is_form(token)]
+    if not any(map(_is_form, statement.main)):
+        return _described(statement) if is_naming and not forms else []
+    templates = [form for form in forms if _SLOT.search(form)]
+    samples = [form for form in forms if form not in templates]
+    if templates:
+        is_open = templates[0][0] in "<{" or templates[0].startswith("type")
+        return [*templates, *(form.partition("/")[0] + "/" for form in samples if "/" in form and not is_open)]
+    if statement.has("verb:begin") and not statement.has("trait:ticket"):
+        return [form.partition("/")[0] + "/" if "/" in form else f"{form}*" for form in samples]
+    return [_generalised(form) for form in samples if "/" in form or _TICKET.search(form)] if is_naming else []
+
+
+def _is_form(token: Token) -> bool:
+    is_source = token.prep == "from" or token.text.startswith("origin/")
+    return token.quoted and token.shape != "option" and not is_source and bool(_FORM.fullmatch(token.text))
+
+
+def _generalised(sample: str) -> str:
+    """`jd/ABC-12-title` stands for any prefix, ticket and title."""
+    prefix, _, rest = sample.rpartition("/")
+    return "<prefix>/" * bool(prefix) + ("<ticket>*" if _TICKET.match(rest) else "*")
+
+
+def _described(statement: Statement) -> list[str]:
+    if statement.has("trait:ticket"):
+        return ["<ticket>*", "<ticket>", *(() if statement.has("verb:begin") else ("*<ticket>*", "*<ticket>"))]
+    return [f"<{style}>" for style in styles_of(statement.main) if style in ("kebab-case", "lowercase")]

@@ -1,0 +1,61 @@
+"""The form and the length of a message's first line."""
+
+import re
+from collections.abc import Iterator
+
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.message import Message, Part
+from tractatus_core.rules.compiler.builders.terms import says
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+_TYPES = load("vocabulary/naming")["commit_types"]
+_SLOT_WORDS = "type|scope|area|component|package|pkg|module|subsystem|crate|ticket"
+_SLOTS = re.compile(rf"(?i)<[\w -]+>|\{{\w+\}}|\b(?:{_SLOT_WORDS})\b.*:|^\[(?:{_SLOT_WORDS})\]")
+_LENGTHS = range(30, 151)
+
+
+def form(statement: Statement, part: Part) -> Iterator[Check]:
+    passage = [token for other in (statement, *statement.beside) for token in other.main]
+    words = [word for token in statement.main for word in token.text.lower().split("|")]
+    types = [name for word in words if (name := word.strip(": ")) in _TYPES]
+    is_closed = statement.has("cue:only", "verdict:allow") or says(passage, "closed_list")
+    is_open = any(t.text.lower().startswith("etc") or (t.prep == "example" and not is_closed) for t in statement.main)
+    is_listing = len(types) >= 3 and not is_open
+    forms = [token.text for token in statement.main if _is_template(token, statement)]
+    is_typed = any(re.match(r"[<{\[]?type\W*(?:scope|optional|:)", one) for one in forms)
+    if is_listing and (is_closed or any_has([*passage, *statement.surroundings], "noun:type")):
+        listed = [t.text.strip(":") for t in statement.main if t.quoted and re.fullmatch(r"[a-z]+:?", t.text)]
+        yield Message(of=part, types=tuple(dict.fromkeys([*types, *listed])))
+    elif statement.has("trait:conventional") or is_typed or is_listing:
+        yield Message(of=part, trait="conventional")
+    elif forms and not (any_has(passage, "trait:conventional") or statement.has("noun:trailer")):
+        has_rival = any(_is_template(token, other) for other in statement.siblings for token in other.main)
+        yield from [Message(of=part, formats=tuple(forms))] * (not has_rival)
+
+
+def scopes(statement: Statement, part: Part) -> Iterator[Check]:
+    names = [token.text for token in statement.main if token.quoted and re.fullmatch(r"[a-z][\w/-]*", token.text)]
+    words = [*statement.main, *(statement.frames[-1].main if statement.frames and statement.joiner == ":" else ())]
+    is_open = any(token.prep == "example" or token.text.startswith("etc") for token in statement.main)
+    is_closed = says(words, "closed_list") and not is_open
+    if len(names) > 1 and is_closed and any_has(words, "trait:scoped") and not any_has(words, "noun:type"):
+        yield Message(of=part, scopes=tuple(names))
+
+
+def length(statement: Statement, part: Part) -> Iterator[Check]:
+    found = (re.fullmatch(r"[≤<]?(\d{2,3})(?:-char\w*)?", token.text) for token in statement.main)
+    numbers = [int(match[1]) for match in found if match]
+    is_of_body = statement.has("trait:body") or any(re.search(r"(?i)^wrap|body|^column", t.text) for t in statement.main)
+    is_limit = statement.has("noun:length", "noun:limit") and not is_of_body
+    if len(numbers) == 1 and numbers[0] in _LENGTHS and part != "pr_body" and is_limit:
+        yield Message(of=part, longest_subject=numbers[0])
+
+
+def _is_template(token: Token, statement: Statement) -> bool:
+    is_prefix = statement.has("verb:begin", "noun:type") and re.search(r"[:\]]\s*$|-\d+|[A-Z]+-[XN]+", token.text)
+    is_trailer = re.match(r"(?i)[\w-]+-by:|fixes|closes|refs", token.text)
+    is_candidate = token.quoted and token.shape not in ("path", "option") and not token.text.startswith(("git ", "gh "))
+    is_sample = token.prep == "example" and not _SLOTS.search(token.text)
+    return is_candidate and bool(_SLOTS.search(token.text) or is_prefix) and not (is_trailer or is_sample)

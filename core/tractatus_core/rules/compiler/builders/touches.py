@@ -1,0 +1,102 @@
+"""What a ban forbids doing to files, and which of its words name them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.checks.path import CHANGES, Touch
+from tractatus_core.rules.compiler.builders.terms import is_term, says
+from tractatus_core.rules.compiler.scope import glob_of
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token
+
+_FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
+_NOT_A_FILE = re.compile(r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*")
+
+
+def touches(statement: Statement) -> tuple[Touch, ...]:
+    verbs, found = statement.verbs, list[Touch]()
+    if _is_of_committing(statement):
+        found.append("commit")
+        if not verbs & {"edit", "touch", "read"}:
+            return ("commit",)
+    is_of_changes = statement.has("noun:change") and (statement.has("verdict:forbid") or not verbs - {"create"})
+    if verbs & {"edit", "touch"} or is_of_changes or statement.has("verdict:untouchable", "label:untouchable"):
+        found += CHANGES
+    if verbs & {"delete", "move"}:
+        found.append("delete")
+    if any(_is_reading(token) for token in statement.main):
+        found.append("read")
+    if verbs & {"create", "write", "place", "name"} or any(is_term(t, "scattering") for t in statement.main[:3]):
+        found += CHANGES if _is_writing_into(statement) else ["create"]
+    return tuple(dict.fromkeys(found or _without_a_verb(statement)))
+
+
+def is_folder(text: str) -> bool:
+    return "." not in text.rstrip("/*").rpartition("/")[2].lstrip(".") and not re.search(r"^\*\.|^\.\w+$|file$", text)
+
+
+def with_paths(statement: Statement) -> list[Token]:
+    """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
+    is_handled = statement.has("verb:edit", "verb:touch", "verdict:untouchable")
+    tokens = []
+    for token, after in zip(statement.main, [*statement.main[1:], Token("?")], strict=False):
+        is_called_so = is_term(after, "folder") or after.text.lower() in ("file", "files")
+        is_word = token.shape == "name" and token.quoted
+        is_by_look = token.quoted and _FILE_NAME.fullmatch(token.text) and (is_handled or statement.things("path"))
+        is_by_verb = is_word and token.text.islower() and token.text.isalpha() and not token.prep
+        is_by_verb = is_by_verb and statement.has("verb:touch", "verdict:untouchable", "act:commit")
+        is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
+        if token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
+            token = replace(token, shape="code")
+        elif is_bare_folder or (is_word and (is_called_so or token.prep == "in" and token.text.islower())):
+            token = Token(token.text, shape="path", prep=token.prep)
+        elif is_by_look or is_by_verb:
+            token = replace(token, shape="path")
+        tokens.append(token)
+    return tokens
+
+
+def paths_among(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if token.shape == "path"]
+
+
+def _is_reading(token: Token) -> bool:
+    is_verb = token.has("verb:read") or (is_term(token, "reading") and not token.has("verdict", "construct"))
+    return (is_verb or token.text in ("grep", "cat")) and not token.prep
+
+
+def _is_of_committing(statement: Statement) -> bool:
+    is_in_git = any(
+        token.prep and (token.has("noun:git") or re.search(r"(?i)^commits$|repo(?:sitory)?$", token.text))
+        for token in statement.main
+    )
+    is_act = set(statement.acts) & {"commit", "stage", "push"} and not statement.has("noun:existing")
+    is_act = is_act or (statement.has("act:commit") and not statement.verbs)
+    return bool(is_act or any(t.text == "git add" for t in statement.main)) or (is_in_git and not statement.has("files:root"))
+
+
+def _is_writing_into(statement: Statement) -> bool:
+    is_writing = any(token.text.lower().startswith("writ") for token in statement.main)
+    is_to_a_file = any(token.prep == "to" and not is_folder(token.text) for token in statement.things("path"))
+    return is_to_a_file or (is_writing and not statement.has("files", "noun:new"))
+
+
+def _without_a_verb(statement: Statement) -> Sequence[Touch]:
+    """ "`legacy/` is off limits" closes a place; "no `mod.rs` files" bans a sort."""
+    if statement.verbs - {"use", "treat", "include"} or statement.acts or statement.things("command", "code"):
+        return ()
+    if any(t.text.lower() in ("deprecated", "retired") for t in statement.main) and not statement.has("cue:forbid"):
+        return ()
+    paths = statement.things("path")
+    is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")
+    is_listed = is_listed or (statement.leans_on and not statement.verbs and not statement.has("noun:new"))
+    is_place = any(is_folder(token.text) for token in paths if not token.prep)
+    if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):
+        is_secret = says([t for other in (statement, *statement.beside) for t in other.main], "shut")
+        return (*CHANGES, "read") if is_secret else CHANGES
+    is_pattern = any("*" in glob_of(token.text) or token.text.endswith("/") for token in paths)
+    is_sort = statement.has("noun:file", "noun:new") or statement.is_contrast or is_pattern or not statement.verbs
+    is_named = any(not token.prep or token.prep in ("of", "example") for token in paths)
+    is_named = is_named or statement.has("noun:new", "files:root") or (statement.has("files") and bool(paths))
+    return ("create",) if is_sort and is_named else ()

@@ -1,0 +1,96 @@
+"""Pinned versions of languages, tools, packages and images."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.pinned import SUBJECTS, Bound, PinnedValue
+from tractatus_core.rules.compiler.builders.firmness import is_exclusive, is_firm, label_of
+from tractatus_core.rules.compiler.builders.ports import port_of
+from tractatus_core.rules.compiler.builders.terms import is_term, says
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+_VERSION = re.compile(r"[v^~]?(\d+(?:\.(?:\d+|x))*)")
+_TAGGED = re.compile(r"(@?[a-z][\w/.-]*)(?::|@|==| )v?(\d+(?:\.\d+)*)(?:\.x|-[\w.-]+)?")
+_SPOKEN_OF = [name for name, entry in SUBJECTS.items() if "words" in entry]
+_VERSIONED: dict[str, str] = {
+    name: spellings.split("=")[0]
+    for spellings in load("vocabulary/values")["versioned"].split()
+    for name in spellings.split("=")
+}
+
+
+def pinned(statement: Statement) -> Iterator[Check]:
+    label = label_of(statement)
+    is_labelled = any_has(label, "noun:version") or statement.has("noun:version")
+    if statement.has("noun:range") or says(statement.main, "supporting") or not (is_firm(statement) or is_labelled):
+        return
+    if any(token.prep == "for" and token.is_unknown for token in statement.main) and not is_exclusive(statement):
+        return  # only for some task
+    paths = tuple(token.text for token in statement.things("path", preps=("in",)) if token.text.endswith("/"))
+    tokens = [*label, *statement.main]
+    for subject, version, between in _pairs(tokens, is_exclusive(statement) or is_labelled):
+        bound: Bound = "below" if says(between, "ceiling") else "exact"
+        yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
+
+
+def capped(statement: Statement) -> Iterator[Check]:
+    """ "Do not upgrade React past 18"; "never bump ESLint to 9"."""
+    if says(statement.main, "raising"):
+        for subject, version, between in _pairs([*label_of(statement), *statement.main, *statement.part("except")], True):
+            is_past = says(between, "past") or bool(statement.part("except"))
+            if is_past or any_has(between, "prep:to") or not between:
+                yield PinnedValue(subject=subject, value=version, bound="at_most" if is_past else "below")
+
+
+def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str, Sequence[Token]]]:
+    """Each version with what it is the version of, and the words between the two."""
+    subject, start = "", 0
+    for at, token in enumerate(tokens):
+        version = _VERSION.fullmatch(token.text)
+        if (tagged := _TAGGED.fullmatch(token.text)) and token.shape and not port_of(token):
+            if " " not in token.text or tagged[1] in (*_SPOKEN_OF, *_VERSIONED):
+                yield _VERSIONED.get(tagged[1], tagged[1]), tagged[2], ()
+        elif standard := re.fullmatch(r"(?i)c\+\+(\d\d)", token.text):
+            yield "cpp", standard[1], ()
+        elif version and not port_of(token) and not _is_amount(tokens[at + 1 : at + 2]):
+            between = tokens[start + 1 : at]
+            if subject and all(map(_only_links, between)):
+                yield subject, version[1], between
+            elif any_has(tokens[at + 1 : at + 2], "prep:of") and (later := _known(tokens[at + 2 : at + 3])):
+                yield later, version[1], ()
+            subject = ""
+        elif name := _known([token]) or (_guessed(token, tokens[at + 1 : at + 2]) if is_pinning else ""):
+            if not (subject and start == at - 1 and not _known([token])):
+                subject, start = name, at
+
+
+def _only_links(token: Token) -> bool:
+    is_grammar = token.has("mark", "cue", "prep", "noun:copula", "noun:version", "verb:use", "verb:run", "verb:target")
+    return is_grammar or is_term(token, "linking", "held", "ceiling", "past", "raising") or token.has("verb:place")
+
+
+def _known(tokens: Sequence[Token]) -> str:
+    for token in tokens:
+        name = token.text.lower()
+        if found := next(iter(token.meanings("subject")), _VERSIONED.get(name, name if name in _SPOKEN_OF else "")):
+            return found
+    return ""
+
+
+def _guessed(token: Token, after: Sequence[Token]) -> str:
+    """A name that the vocabulary lacks."""
+    is_proper = token.is_unknown and token.text[0].isupper() and not any(other.is_unknown for other in after)
+    is_named = token.shape in ("name", "command") or token.has("service") or (token.quoted and token.shape == "path")
+    if (is_named or is_proper) and " " not in token.text and not is_term(token, "held", "linking", "raising"):
+        return token.text if token.shape else token.text.lower().removesuffix(".js")
+    return ""
+
+
+def _is_amount(after: Sequence[Token]) -> bool:
+    return any(
+        t.text in ("%", "+", "-", "–") or t.has("noun:length") or (t.is_unknown and t.text.islower() and t.text[-1] == "s")
+        for t in after
+    )
