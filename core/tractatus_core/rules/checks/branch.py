@@ -70,7 +70,10 @@ class BranchName(BaseCheck):
         return f"creating a branch not named {either(f'`{form}`' for form in self.formats)}"
 
     def examples(self) -> Examples:
-        return shell_examples("git switch -c X/Y" if self.formats == ("<no-slash>",) else "git switch -c X", f"git switch -c {template_sample(self.formats[0])}")
+        return shell_examples(
+            "git switch -c X/Y" if self.formats == ("<no-slash>",) else "git switch -c X",
+            f"git switch -c {template_sample(self.formats[0])}",
+        )
 
     def cues(self) -> Cues:
         return Cues(runs=["git (?:checkout|switch|branch|worktree)"])

@@ -58,7 +58,9 @@ class ProtectedPath(BaseCheck):
         paths = [""] if "@generated" in self.paths else file_sets.cues_of(self.paths)
         folders = [re.escape(part) for path in self.paths for part in path.split("/")[:1] if part.isidentifier()]
         whole_folders = [f"(?m)^{folder}[^.\n]*/$" for folder in folders] if "delete" in self.against else []
-        runs = ["git (?:add|commit|stage)"] * ("commit" in self.against) + ["mkdir"] * ("create_folder" in self.against)
+        runs = ["git (?:add|commit|stage)"] * ("commit" in self.against) + ["mkdir"] * any(
+            touch.startswith("create") for touch in self.against
+        )
         return Cues(runs=runs, paths=[*paths, *whole_folders])
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
@@ -67,8 +69,12 @@ class ProtectedPath(BaseCheck):
         touched += [("commit", path) for path in (_staged(scene) if "commit" in self.against else ())]
         found = [(touch, path) for touch, path in touched if scene.covers(path, self.paths, self.except_paths)]
         found += [(_touch(change), change.path) for change in scene.changes if self._is_broken_by(change, scene)]
+        if "create" in self.against and not self.except_paths:
+            found += [("create", path) for path in _made_folders(scene) if self._is_closed_folder(path, scene)]
         if "create_folder" in self.against:
-            found += [("create", path) for path in _new_folders(scene) if scene.covers(path, self.paths, self.except_paths)]
+            found += [
+                ("create", path) for path in _new_folders(scene) if scene.covers(path, self.paths, self.except_paths)
+            ]
         for touch, path in found:
             yield Violation(f"{touch}s {scene.name(path)}", names=(f"{touch} {os.path.basename(path)}",))
 
@@ -78,6 +84,10 @@ class ProtectedPath(BaseCheck):
             return False
         are_placed = self.paths == other.paths and self.except_paths and other.except_paths
         return bool(are_placed) and not set(self.except_paths) & set(other.except_paths)
+
+    def _is_closed_folder(self, path: str, scene: Scene) -> bool:
+        folders = [pattern for pattern in self.paths if re.fullmatch(r"[\w/-]+", pattern)]
+        return bool(folders) and scene.covers(path, folders) and not scene.context.disk.is_folder(path)
 
     def _is_broken_by(self, change: FileChange, scene: Scene) -> bool:
         if _touch(change) not in self.against:
@@ -130,7 +140,7 @@ class FileName(BaseCheck):
             stem = os.path.basename(change.path).partition(".")[0]
             if not change.created or re.fullmatch(_NAMING["fixed_names"], stem):
                 continue
-            is_styled = self.style and re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem)
+            is_styled = bool(self.style and re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem))
             is_styled = is_styled or any(fits(form, os.path.basename(change.path)) for form in self.formats)
             if not is_styled and scene.covers(change.path, self.paths, self.except_paths):
                 yield Violation(f"creates {scene.name(change.path)}", f"Its name must be {self._wanted}.", (stem,))
@@ -144,9 +154,14 @@ def _touch(change: FileChange) -> Touch:
     return "delete" if change.deleted else "create" if change.created else "edit"
 
 
+def _made_folders(scene: Scene) -> list[str]:
+    runs = [run for run in scene.runs if run.program == "mkdir" and not (run.script or run.remote)]
+    return [resolve(word, run.cwd) for run in runs for word in run.words]
+
+
 def _new_folders(scene: Scene) -> Iterator[str]:
     """The top-level folders that the call would bring into being."""
-    made = [resolve(word, run.cwd) for run in scene.runs if run.program == "mkdir" for word in run.words]
+    made = _made_folders(scene)
     made += [os.path.dirname(change.path) for change in scene.changes if change.created]
     for path in made:
         if is_within(path, scene.context.root) and path != scene.context.root:

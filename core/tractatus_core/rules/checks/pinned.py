@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import re2
@@ -31,9 +32,7 @@ _VALUES = load("vocabulary/values")
 SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
 SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
 _TEXT_PROGRAMS = frozenset(load("vocabulary/tools")["text_programs"])
-_LOOK_UPS = frozenset(
-    f"{program} {verb}" for program, verbs in _VALUES["look_ups"].items() for verb in verbs
-)
+_LOOK_UPS = frozenset(f"{program} {verb}" for program, verbs in _VALUES["look_ups"].items() for verb in verbs)
 
 Bound = Literal["exact", "below", "at_most"]
 _Counts = Callable[[Source, int, str], bool]
@@ -106,6 +105,7 @@ class PinnedValue(BaseCheck):
     subject: str = Field(min_length=1)  # a known one such as `python` or `aws_region`, a package, an image or a setting
     value: str = Field(min_length=1)
     also: tuple[str, ...] = ()
+    where_set: bool = False  # only where the value already stands: other places may have another
     bound: Bound = "exact"  # a version may be a ceiling
     paths: tuple[FileSet, ...] = ()
 
@@ -117,14 +117,16 @@ class PinnedValue(BaseCheck):
         name = SUBJECTS.get(self.subject, {}).get("name", f"`{self.subject}`")
         wrong = {"below": f"{self.value} or later", "at_most": f"anything later than {self.value}"}
         others = wrong.get(self.bound, f"anything but {either((self.value, *self.also))}")
-        return f"setting {name} to {others}{in_places(self.paths, ())}"
+        return f"setting {name} to {others}{in_places(self.paths, ())}{', where it has that value' * self.where_set}"
 
     def examples(self) -> Examples:
         others = [*SUBJECTS.get(self.subject, {}).get("samples", ()), "1.0", "2.0", "9999"]
         right = "0" if self.bound == "below" else self.value
         other = next(value for value in others if not self.accepts(value))
         path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
-        return write_examples(path, f'{self.subject}: "{other}"', f'{self.subject}: "{right}"')
+        stopped, passed = write_examples(path, f'{self.subject}: "{other}"', f'{self.subject}: "{right}"')
+        before = {path: f'{self.subject}: "{right}"\n'} if self.where_set else {}
+        return Examples(replace(stopped, files=before), passed)
 
     def cues(self) -> Cues:
         cue = "(?i)" + SUBJECTS.get(self.subject, {}).get("cue", self._spelled())
@@ -149,12 +151,16 @@ class PinnedValue(BaseCheck):
         general = _VALUES["version_places"] if is_version else [] if "places" in entry else _VALUES["setting_places"]
         name = self._spelled()
         pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
-        found = list(_uses(scene, pattern, lambda _, __, value: not self.accepts(value), self.paths))
+        found = [] if self.where_set else list(_uses(scene, pattern, lambda _, __, v: not self.accepts(v), self.paths))
         for change in scene.written(entry["files"]) if "files" in entry else ():
             version = re.match(r"v?(\d[\d.]*)", change.after or "")
             if version and not self.accepts(version[1]):
                 found.append((version[1], f"in {scene.name(change.path)}"))
-        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if not is_version or len(self.value) > 5 else ():
+        for change in (
+            scene.written(self.paths, ("@prose", "@lockfiles"))
+            if self.where_set or not is_version or len(self.value) > 5
+            else ()
+        ):
             others = (value for value in _replacements(change, self.value) if not self.accepts(value))
             found += [(value, f"in {scene.name(change.path)}") for value in others]
         advice = f"Stay below {self.value}." if self.bound == "below" else f"Use {self.value}."

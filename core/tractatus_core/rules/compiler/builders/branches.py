@@ -29,9 +29,15 @@ def branches_in(tokens: Sequence[Token], is_expected: bool = False) -> list[str]
         is_spelled = token.quoted and token.shape != "option" and re.fullmatch(r"[\w./*<>-]+", name)
         if token.has("noun:main") or name in ("main branch", "master branch"):
             found += DEFAULT_BRANCHES
-        elif name in _NAMING["branches"] and (is_called_one or token.quoted or (name in _UNMISTAKABLE and not after.is_unknown)):
+        elif name in _NAMING["branches"] and (
+            is_called_one or token.quoted or (name in _UNMISTAKABLE and not after.is_unknown)
+        ):
             found.append(f"{name}*" if name == "release" and not token.quoted else name)
-        elif is_spelled and (is_called_one or re.match(r"(?:release|hotfix|stable)[/-]", name) or (is_expected and token.shape in ("name", "number"))):
+        elif is_spelled and (
+            is_called_one
+            or re.match(r"(?:release|hotfix|stable)[/-]", name)
+            or (is_expected and token.shape in ("name", "number"))
+        ):
             found.append(re.sub(r"<.*?>|(?<=/)$", "*", name))
     return list(dict.fromkeys(found))
 
@@ -40,7 +46,7 @@ def names(statement: Statement) -> Iterator[Check]:
     heading = statement.frames[-1].main if statement.frames else []
     words = [*statement.main, *heading, *statement.part("if")]
     is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
-    if not any_has(words, "noun:branch", "act:new_branch"):
+    if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return
     if statement.bans:
         yield from [BranchName(formats=("<no-slash>",))] * (is_naming and says(statement.main, "slash"))

@@ -40,10 +40,13 @@ def _style(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
         return
     is_suffixed = bool(statement.things("path", preps=("with",)))
     sorts = [t for t in words if not t.shape and not (is_suffixed and t.has("files:test_files"))]
-    places = [t for t in paths_among(words) if t.prep == "in" or glob_of(t.text).startswith("*.") and not is_suffixed]
+    places = [t for t in paths_among(words) if t.prep == "in" or (glob_of(t.text).startswith("*.") and not is_suffixed)]
     paths = file_sets([*sorts, *places]) or ("@code",)
     rivals = [other for other in (*statement.beside, *statement.siblings) if other.has("style") and not other.bans]
-    but = [*exceptions_of(statement), *(n for o in rivals for n in file_sets([*label_of(o), *o.main]) if n not in paths)]
+    but = [
+        *exceptions_of(statement),
+        *(n for o in rivals for n in file_sets([*label_of(o), *o.main]) if n not in paths),
+    ]
     if but or not statement.part("except"):
         yield FileName.model_validate({"paths": paths, "except_paths": tuple(but), "style": styles[0]})
 
@@ -52,11 +55,17 @@ def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
     is_naming = statement.has("verb:name", "noun:file_name") or says(words, "naming", "extension", "suffix")
     is_naming = is_naming or (statement.has("verb:use") and statement.demands)
     folders = [token for token in paths_among(words) if token.prep == "in" and is_folder(token.text)]
-    forms = [t.text for t in words if t.quoted and t not in folders and re.search(r"\.\w+$", t.text) and " " not in t.text]
+    forms = [
+        t.text for t in words if t.quoted and t not in folders and re.search(r"\.\w+$", t.text) and " " not in t.text
+    ]
     templates = [form.rpartition("/")[2] for form in forms if _TEMPLATE.search(form)]
     patterns = [glob_of(form) for form in forms if "*" in glob_of(form)]
     subject = [token for token in words if not token.shape and not is_term(token, "naming")]
-    if not is_naming or not (patterns or templates) or any(" test" in token.text for token in subject if token.text[:4] != "test"):
+    if (
+        not is_naming
+        or not (patterns or templates)
+        or any(" test" in token.text for token in subject if token.text[:4] != "test")
+    ):
         return
     sorts, suffixes = sorts_of(subject), sorted({form.rpartition(".")[2] for form in forms})
     places = [glob_of(token.text) for token in folders] or ["@migrations"] * any_has(subject, "files:migrations")

@@ -24,7 +24,7 @@ _MOST_UNKNOWN = 3
 
 def banned(statement: Statement) -> Iterator[Check]:
     against = touches(statement)
-    if not against or statement.is_lead_in or statement.is_sample:
+    if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
         return
     if (is_conditional(statement) and not _is_once_applied(statement)) or (statement.is_contrast and "read" in against):
         return
@@ -42,12 +42,17 @@ def banned(statement: Statement) -> Iterator[Check]:
 def elsewhere(statement: Statement) -> Iterator[Check]:
     """ "Never edit anything outside `src/`"; "stay in `src/`; everything else is off limits"."""
     named = [token for token in statement.part("except") if token.shape]
-    if not named and says(statement.main, "another") and not statement.part("except"):
+    if is_of_the_rest := _is_of_the_rest(statement):
         named = [token for other in statement.beside[:1] if not other.bans for token in other.things("path")]
-        named = named if statement.has("verb:edit", "verb:touch", "verdict") and statement.has("noun:file") else []
-    is_general = not strange(statement.main) and not any(t.shape or t.has("files", "construct") for t in statement.main)
+    is_general = is_of_the_rest or not any(token.shape or token.has("files", "construct") for token in statement.main)
+    is_general = is_general and not strange(statement.main)
     if named and is_general and (against := touches(statement)):
         yield ProtectedPath(paths=("**",), except_paths=file_sets(named, names_too=True), against=against)
+
+
+def _is_of_the_rest(statement: Statement) -> bool:
+    words = " ".join(token.text.lower() for token in statement.main)
+    return bool(re.search(r"(?:any|every|no)thing else", words)) and not statement.has("verb:create", "verb:write")
 
 
 def required(statement: Statement) -> Iterator[Check]:
@@ -66,14 +71,13 @@ def _confined(statement: Statement) -> Iterator[Check]:
     main = statement.main
     only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
     is_of_work = statement.has("verb:edit", "verb:touch", "noun:change") or says(main, "working")
-    is_told = says(main[:1], "confining") and statement.has("noun:change") and not statement.has("verb:edit") or False
-    is_told = is_told or (says(main[:1], "confining") and any(t.text.lower() in ("changes", "edits") for t in main))
+    is_told = says(main[:1], "confining") and statement.says("changes", "edits")
     if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or statement.has("files"):
         return
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
     places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
     homes = sorted({path.rpartition("/")[0] + "/" for path in places if not is_folder(path)} - {"/"})
-    is_of_project = all(map(is_folder, places)) and not (statement.frames and statement.joiner == ":" and statement.part("if"))
+    is_of_project = all(map(is_folder, places))
     if places and (within or homes or is_of_project):
         yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
 
@@ -82,7 +86,8 @@ def _made_elsewhere(statement: Statement) -> Iterator[Check]:
     """ "`client.ts` is generated from the spec. Change the spec instead." """
     made = next((at for at, token in enumerate(statement.main) if is_term(token, "making")), 0)
     subject = statement.main[:made]
-    if statement.mood != "none" or not any_has(subject, "noun:copula") or strange(subject, "file_kind"):
+    is_adjective = any(token.is_unknown or token.shape for token in statement.main[made + 1 : made + 2])
+    if statement.mood != "none" or is_adjective or not any_has(subject, "noun:copula") or strange(subject, "file_kind"):
         return
     is_redirected = any(
         (other.demands and (says(other.main, "redoing") or other.has("verb:edit")) and not other.part("after", "if"))
@@ -124,7 +129,11 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     if len([token for token in unknown if token.prep not in ("from", "to")]) > _MOST_UNKNOWN:
         return False
     if paths_among(tokens):
-        is_qualified = any(token.prep == "for" for token in unknown) or (unknown and statement.is_contrast)
+        is_qualified = (
+            any(t.prep == "for" for t in unknown)
+            or (any(t.text == "with" for t in tokens) and any(t.prep == "with" for t in unknown))
+            or (unknown and statement.is_contrast)
+        )
         has_own_verb = statement.verbs - {"use"} or statement.acts or statement.has("verdict", "noun:change")
         return not is_qualified and (bool(has_own_verb) or all(token.prep for token in unknown))
     is_purposed = any(token.prep in ("to", "for", "with") for token in unknown) and not statement.has("verb:succeed")
@@ -132,14 +141,14 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
         return not is_purposed or statement.has("files:generated", "files:lockfiles")
     is_aside = statement.is_contrast or any(t.prep in ("for", "out", "from") and t.has("files") for t in tokens)
     is_placed = any(sort in path for path in paths for sort in _PLACED_SORTS)
-    return is_placed and not (unknown or is_aside or statement.unknown("to") and is_purposed)
+    return is_placed and not (unknown or is_aside or (statement.unknown("to") and is_purposed))
 
 
 def _is_of_contents(tokens: Sequence[Token], first: int) -> bool:
     """ "Never remove the `id` from `a.json`" protects no file."""
     before = [token for token in tokens[:first] if token.prep in ("", "of")]
     kinds = ("file_kind", "making", "reading") if is_folder(tokens[first].text) else ("making", "reading")
-    has_object = strange(before, *kinds) or any(t.shape and t.quoted or t.has(*_CONTENTS) for t in before)
+    has_object = strange(before, *kinds) or any((t.shape and t.quoted) or t.has(*_CONTENTS) for t in before)
     is_described = any_has(before, "noun:file", "files") and not any(token.quoted for token in before)
     is_described = is_described and (is_folder(tokens[first].text) or not any_has(before, *_CONTENTS))
     return bool(has_object) and tokens[first].prep not in ("", "example") and not is_described
@@ -147,7 +156,9 @@ def _is_of_contents(tokens: Sequence[Token], first: int) -> bool:
 
 def _is_of_any_file(statement: Statement) -> bool:
     is_bare = not strange(statement.main) and not any(token.shape or token.has("files") for token in statement.main)
-    return is_bare and any(token.text.lower() in ("file", "files") for token in statement.main)
+    return (
+        is_bare and statement.says("file", "files") and not (statement.says("that", "this") or statement.under("with"))
+    )
 
 
 def _is_once_applied(statement: Statement) -> bool:
@@ -159,9 +170,11 @@ def _narrowed(against: tuple[Touch, ...], statement: Statement, paths: Sequence[
     if paths == ("@lockfiles",) and against == CHANGES:
         return ("edit", "create")
     adding = [other for other in statement.beside if other.demands and other.has("noun:new")]
-    adding += [other for other in statement.allowed]
+    adding += list(statement.allowed)
     may_add = any(other.has("verb:write", "verb:create") and not other.things("path") for other in adding)
     is_history = any(path in _APPENDED_TO or "migrat" in path.lower() for path in paths)
+    if statement.has("sign:append_only") and is_history:
+        return ("edit", "delete")
     is_of_existing = is_history or statement.has("noun:existing") or _is_once_applied(statement)
     if (may_add or is_of_existing) and "edit" in against and not statement.has("verb:write", "verb:create"):
         return tuple(touch for touch in against if touch != "create")
@@ -171,7 +184,9 @@ def _narrowed(against: tuple[Touch, ...], statement: Statement, paths: Sequence[
 def _exceptions(statement: Statement, paths: Sequence[str]) -> tuple[str, ...]:
     but = [path for path in exceptions_of(statement) if path[0] != "@" or statement.part("except")]
     for other in statement.beside:
-        if other.demands and (says(statement.main, "another") or other.has("verb:edit")):  # "edit X; the others are Y's"
+        if other.demands and (
+            says(statement.main, "another") or other.has("verb:edit")
+        ):  # "edit X; the others are Y's"
             but += [t.text for t in other.things("path") if any(t.text.startswith(path) for path in paths)]
         elif other.mood == "none" and other.sentence in statement.leans_on:
             but += exceptions_of(other)

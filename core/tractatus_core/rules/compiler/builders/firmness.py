@@ -1,6 +1,6 @@
 """Whether a statement that gives a value holds the agent to it, or only mentions it."""
 
-from tractatus_core.rules.compiler.builders.terms import says
+from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 
@@ -14,20 +14,24 @@ def label_of(statement: Statement) -> list[Token]:
 
 def can_pin(statement: Statement) -> bool:
     is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer") or statement.part("if", "unless")
+    is_loose = is_loose or any(token.shape == "number" and token.prep == "from" for token in statement.main)
     is_leave = statement.mood == "allow" and not statement.has("cue:only")
     is_denial = statement.has("cue:forbid") and not statement.has("cue:only")
-    return not (
-        is_loose or is_leave or is_denial or statement.is_sample or len(statement.unknown()) > _MOST_UNKNOWN
-    )
+    return not (is_loose or is_leave or is_denial or statement.is_sample or len(statement.unknown()) > _MOST_UNKNOWN)
 
 
 def is_guarded(statement: Statement) -> bool:
     """Its passage says not to change it, or to use no other."""
-    return any(
-        (other.bans and (says(other.main, "altering", "another") or other.has("verdict:untouchable")))
-        or (not other.bans and other.has("cue:only", "noun:fixed", "verb:pin"))
-        or (other.demands and says(other.main, "held") and other.has("noun:pronoun"))
-        for other in statement.beside
+    return any(_guards(other) for other in statement.beside if len(strange(other.main, "altering", "another")) <= 2)
+
+
+def _guards(statement: Statement) -> bool:
+    if statement.bans:
+        return says(statement.main, "altering", "another") or statement.has("verdict:untouchable")
+    is_of_it = statement.has("noun:pronoun") or not any(token.shape in ("name", "code") for token in statement.main)
+    is_kept = statement.demands and says(statement.main, "held") and not statement.has("sign:always")
+    return is_of_it and (
+        is_kept or statement.has("noun:fixed", "verb:pin") or statement.says("nothing else", "no other")
     )
 
 

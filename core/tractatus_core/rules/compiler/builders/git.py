@@ -48,7 +48,11 @@ def _base(statement: Statement) -> Iterator[Check]:
     is_aimed = any_has(words, "verb:target") or any(t.prep == "to" and branches_in([t]) for t in statement.main)
     is_of_other_moves = statement.has("act:commit", "act:push") or (statement.has("act:merge") and statement.bans)
     is_the_way_in = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in statement.main)
-    if not (is_aimed and any_has([*words, *statement.part("if")], *_PULL_REQUESTS)) or is_of_other_moves or is_the_way_in:
+    if (
+        not (is_aimed and any_has([*words, *statement.part("if")], *_PULL_REQUESTS))
+        or is_of_other_moves
+        or is_the_way_in
+    ):
         return
     rivals = [o for o in (*statement.beside, *statement.siblings) if not o.bans and o.has("verb:target", "prep:to")]
     has_rival = any(branches_in(other.main) not in ([], branches) for other in rivals)
@@ -72,8 +76,12 @@ def _moves(statement: Statement) -> list[Move]:
 def _protected(statement: Statement) -> Iterator[Check]:
     moves = _moves(statement)
     branches = branches_in(statement.main) or branches_in(statement.part("if")) or _pointed_at(statement)
-    is_merged_into = any(token.prep == "to" and (branches_in([token]) or token.has("noun:pronoun")) for token in statement.main)
-    is_source = any(t.prep == "from" and branches_in([t]) for t in statement.main) or (moves == ["merge"] and not is_merged_into)
+    is_merged_into = any(
+        token.prep == "to" and (branches_in([token]) or token.has("noun:pronoun")) for token in statement.main
+    )
+    is_source = any(t.prep == "from" and branches_in([t]) for t in statement.main) or (
+        moves == ["merge"] and not is_merged_into
+    )
     is_of_files = any(token.text not in branches for token in statement.things("path", preps=("",)))
     if branches and moves and not (is_source or is_of_files or statement.has("noun:secret")):
         yield ProtectedBranch(branches=tuple(branches), against=tuple(moves))
@@ -81,7 +89,9 @@ def _protected(statement: Statement) -> Iterator[Check]:
 
 def _pointed_at(statement: Statement) -> Sequence[str]:
     """ "`gh-pages` is CI's. Never commit there." """
-    is_pointing = any(t.text.lower() == "there" or (t.prep in ("to", "on") and t.has("noun:pronoun")) for t in statement.main)
+    is_pointing = any(
+        t.text.lower() == "there" or (t.prep in ("to", "on") and t.has("noun:pronoun")) for t in statement.main
+    )
     return next(filter(None, (branches_in(other.main) for other in statement.beside)), []) if is_pointing else []
 
 

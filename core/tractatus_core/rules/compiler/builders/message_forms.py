@@ -47,7 +47,9 @@ def scopes(statement: Statement, part: Part) -> Iterator[Check]:
 def length(statement: Statement, part: Part) -> Iterator[Check]:
     found = (re.fullmatch(r"[≤<]?(\d{2,3})(?:-char\w*)?", token.text) for token in statement.main)
     numbers = [int(match[1]) for match in found if match]
-    is_of_body = statement.has("trait:body") or any(re.search(r"(?i)^wrap|body|^column", t.text) for t in statement.main)
+    is_of_body = statement.has("trait:body") or any(
+        re.search(r"(?i)^wrap|body|^column", t.text) for t in statement.main
+    )
     is_limit = statement.has("noun:length", "noun:limit") and not is_of_body
     if len(numbers) == 1 and numbers[0] in _LENGTHS and part != "pr_body" and is_limit:
         yield Message(of=part, longest_subject=numbers[0])

@@ -41,7 +41,9 @@ def _parts(statement: Statement) -> list[Part]:
     if tokens is own and not is_implied and _is_of_committing_files(statement, own):
         return []
     is_subject = any_has(tokens, "noun:subject") and not any_has(tokens, "noun:pr", "noun:pr_title")
-    is_of_git = any(any_has(words, "noun:message", "act:commit", "noun:git", "trait:conventional") for words in (own, *nearby))
+    is_of_git = any(
+        any_has(words, "noun:message", "act:commit", "noun:git", "trait:conventional") for words in (own, *nearby)
+    )
     is_of_git = is_of_git or any(token.text.startswith("subject line") for token in own)
     is_of_commits = any_has(tokens, "noun:message", "act:commit") or (is_subject and is_of_git)
     is_everywhere = tokens is not own and statement.bans and not statement.has("trait:conventional")
@@ -88,14 +90,14 @@ def _is_wording(token: Token, statement: Statement) -> bool:
     is_in_message = any(other.prep and other.has(*_TOPICS) for other in statement.main)
     is_in_message = is_in_message or statement.has("noun:trailer", "noun:type", "verb:begin", "verb:include")
     is_own_topic = statement.has(*_TOPICS, "noun:trailer") or len(statement.unknown()) < 2
-    is_evident = token.shape == "text" or re.fullmatch(r"\[.*\]|\w+:", token.text)
+    is_evident = token.shape == "text" or token.text == "WIP" or re.fullmatch(r"\[.*\]|\w+:", token.text)
     is_other = token.shape in ("path", "option") or statement.things("path")
     return bool(_KNOWN_TRAILER.match(token.text) or (is_own_topic and (is_evident or (is_in_message and not is_other))))
 
 
 def _required(statement: Statement, part: Part) -> Iterator[Check]:
     is_disowned = any(o.bans and o.has("noun:subject", "noun:type", "verb:begin") for o in statement.beside)
-    is_disowned = is_disowned and statement.has("trait") and statement.unknown()
+    is_disowned = is_disowned and statement.has("trait") and bool(statement.unknown())
     is_anothers = statement.has("cue:only") and statement.has("noun:person")
     if is_anothers or (statement.mood == "none" and (statement.has("noun:history") or is_disowned)):
         return
@@ -105,21 +107,27 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
         for name in meanings(statement.main, "lack"):
             if not (name == "capital" and statement.has("trait:scoped", "noun:type")):
                 yield Message(of=part, trait=name, forbidden=True)
-    if _is_demand(statement):
+    if _is_demand(statement) and not statement.is_sample and not statement.part("rejected"):
         yield from list(_required_text(statement, part)) or _required_traits(statement, part)
 
 
 def _is_demand(statement: Statement) -> bool:
     """A convention is often put as a fact: "each subject starts with the ticket"."""
-    is_put_as_fact = statement.has("verb:include", "verb:name", "verb:begin") or says(statement.main, "ending", "citing")
+    is_put_as_fact = statement.has("verb:include", "verb:name", "verb:begin") or says(
+        statement.main, "ending", "citing"
+    )
     is_optional = any(other.has("verdict:allow") for other in (statement, *statement.beside))
-    is_for_some = statement.has("cue:only") or any(not t.has("act:commit", "act:pull_request") and t.has("verb", "noun:copula") for t in statement.part("if"))
+    is_for_some = statement.has("cue:only") or any(
+        not t.has("act:commit", "act:pull_request") and t.has("verb", "noun:copula") for t in statement.part("if")
+    )
     is_told = statement.demands or is_put_as_fact or any_has(statement.main[:1], "trait")
     return is_told and not (is_optional or is_for_some)
 
 
 def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
-    is_put_in = statement.has("noun:trailer", "verb:include", "verb:name", "verb:write") or says(statement.main, "ending", "citing")
+    is_put_in = statement.has("noun:trailer", "verb:include", "verb:name", "verb:write") or says(
+        statement.main, "ending", "citing"
+    )
     for token in statement.main if is_put_in and part != "pr_title" else ():
         is_heading = token.text.startswith("#") or says(statement.main, "section")
         if not token.quoted or _TICKET.fullmatch(token.text):
@@ -128,7 +136,9 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
             yield Message(of=part, text=token.text.lstrip("# "))
         elif _TRAILER.fullmatch(token.text) and re.search(r" (?:#|<?[A-Z]+-)", token.text) and ":" not in token.text:
             yield Message(of=part, trait="ticket")
-        elif _TRAILER.fullmatch(token.text) and not (statement.has("verb:begin") or token.prep == "example" and not statement.has("noun:trailer")):
+        elif _TRAILER.fullmatch(token.text) and not (
+            statement.has("verb:begin") or (token.prep == "example" and not statement.has("noun:trailer"))
+        ):
             yield Message(of=part, text=token.text.partition(":")[0] + ":")
 
 
@@ -136,7 +146,14 @@ def _required_traits(statement: Statement, part: Part) -> Iterator[Check]:
     for name in meanings(statement.main, "trait"):
         is_firm = statement.mood == "require" or says(statement.main, "every")
         is_firm = is_firm or not TRAITS[name].get("everyday") or name == "ticket"
-        is_of_the_whole = name != "body" or (statement.has("verb:include") or any(t.text in ("needs", "need", "requires") for t in statement.main) and not any_has(statement.main[:2], "trait:body"))
+        is_firm = is_firm and (statement.has(*_TOPICS) or statement.joiner != "(")
+        is_of_the_whole = name != "body" or (
+            statement.has("verb:include")
+            or (
+                any(t.text in ("needs", "need", "requires") for t in statement.main)
+                and not any_has(statement.main[:2], "trait:body")
+            )
+        )
         if TRAITS[name].get("wanted") and _applies(name, part) and is_firm and is_of_the_whole:
-            is_first = name == "ticket" and statement.has("verb:begin")
+            is_first = name == "ticket" and statement.has("verb:begin") and part != "pr_body"
             yield Message(of=part, trait="ticket_first" if is_first else name)

@@ -40,6 +40,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
         return
     named = [glob_of(token.text) for token in paths_among(objects)]
+    named = [] if says(statement.main, "another") and all(map(is_folder, named)) else named
     places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
     places += ["@root"] * any(token.has("files:root") for token in tokens)
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
@@ -54,27 +55,38 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
         yield ProtectedPath(paths=("/*/",), against=("create_folder",))
     elif paths := tuple(f"{what}{BOTH}{place}" for what in whats for place in places) or tuple(whats or places):
-        but = tuple(dict.fromkeys(home for home in homes if home not in paths))
+        but = tuple(
+            dict.fromkeys(home for home in homes if home not in paths and (home[0] != "@" or statement.part("except")))
+        )
         if but or not says(statement.main, "another"):
             yield ProtectedPath(paths=paths, except_paths=but, against=("create",))
     elif not statement.is_contrast and any(t.text.lower() == "files" for t in objects) and statement.has("verb:create"):
-        yield from [ProtectedPath(paths=("**",), against=("create",))] * (not statement.unknown() and not statement.has("files"))
+        yield from [ProtectedPath(paths=("**",), against=("create",))] * (
+            not statement.unknown() and not statement.has("files")
+        )
 
 
 def required(statement: Statement) -> Iterator[Check]:
     """ "Tests go in `tests/`"; "notebooks: `notebooks/` only"."""
     label, tokens = _label(statement), with_paths(statement)
-    is_entry = bool(label) and all(token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens)
+    is_entry = bool(label) and all(
+        token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens
+    )
     is_home = says(tokens, "home") and statement.has("noun:copula")
     folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
     subject = label if is_entry else [token for token in tokens if token not in folders]
     sorts = sorts_of(subject)
-    if not sorts or not _is_of_them_all(subject, sorts) or not _is_placing(statement, is_entry or is_home):
+    if (
+        not sorts
+        or len(strange(tokens)) > 3
+        or not _is_of_them_all(subject, sorts)
+        or not _is_placing(statement, is_entry or is_home)
+    ):
         return
     if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
         apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
         yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
-    elif folders and not statement.has("prep:beside") and not any("$" in token.text for token in folders):
+    elif folders and not statement.has("prep:beside") and not any(re.search(r"[$<]", token.text) for token in folders):
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
         places += _NAMING["standing_documents"] if {"@markdown", "*.md"} & set(sorts) else ()
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
@@ -91,10 +103,17 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
     is_backed = bool(statement.part("rejected")) or any(other.bans for other in statement.beside)
     is_told = any(token.text.lower() in ("go", "goes", "belong", "belongs") for token in statement.main)
     if is_entry:
-        is_headed = any(frame.demands or any_has(frame.tokens, "verb:place") or says(frame.tokens, "placing") for frame in statement.frames)
+        is_headed = any(
+            frame.demands or any_has(frame.tokens, "verb:place") or says(frame.tokens, "placing")
+            for frame in statement.frames
+        )
         return statement.demands or is_backed or is_headed
-    has_verb = statement.has("verb:place") or (statement.has("verb:create", "verb:write") and not statement.has("form:s"))
-    has_verb = has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
+    has_verb = statement.has("verb:place") or (
+        statement.has("verb:create", "verb:write") and not statement.has("form:s")
+    )
+    has_verb = (
+        has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
+    )
     is_ruled = any(token.text.lower() in ("live", "lives") for token in statement.main) and not statement.frames
     return has_verb and (statement.demands or is_general or is_backed or is_told or is_ruled)
 
@@ -104,8 +123,10 @@ def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
     if not sorts[0].startswith("@"):
         return len(strange(subject, *_HARMLESS)) <= 3
     narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of")]
-    is_narrowed = any(_ONE_OF_SEVERAL.match(t.text) or t.prep == "for" and t.shape for t in subject)
-    return not (narrowing or is_narrowed or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject))
+    is_narrowed = any(_ONE_OF_SEVERAL.match(t.text) or (t.prep == "for" and t.shape) for t in subject)
+    return not (
+        narrowing or is_narrowed or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
+    )
 
 
 def _other_homes(statement: Statement) -> list[str]:
@@ -121,7 +142,11 @@ def _homes_named_beside(statement: Statement) -> list[str]:
 
 def _affixes(statement: Statement) -> list[str]:
     """ "No copies named `_v2` or `_old`"."""
-    is_of_files = says(statement.main, "copy") or statement.has("noun:file_name") or any(t.text == "files" for t in statement.main)
+    is_of_files = (
+        says(statement.main, "copy")
+        or statement.has("noun:file_name")
+        or any(t.text == "files" for t in statement.main)
+    )
     texts = [token.text for token in statement.main if token.quoted and is_of_files]
     suffixes = [f"*{text}.*" for text in texts if re.fullmatch(r"[_-][A-Za-z0-9]+", text)]
     return [*suffixes, *(f"{text}*" for text in texts if re.fullmatch(r"[a-z]+_", text))]
@@ -133,7 +158,9 @@ def _creatable(objects: Sequence[Token], is_placed: bool) -> list[str]:
     if is_placed:
         return [sort.replace("@scripts", "@runnable") for sort in sorts if sort != "@code"]
     entries = {sort: CATEGORIES[sort.split(BOTH)[0][1:]] for sort in sorts}
-    kept = [sort for sort, entry in entries.items() if entry.get("guarded") or entry.get("placed") or "comments" in entry]
+    kept = [
+        sort for sort, entry in entries.items() if entry.get("guarded") or entry.get("placed") or "comments" in entry
+    ]
     return ["@plain_javascript" if sort == "@javascript" else sort for sort in kept]
 
 
@@ -144,7 +171,7 @@ def _is_of_a_loose_pronoun(statement: Statement) -> bool:
 
 def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, places: Sequence[str]) -> bool:
     """No unknown word narrows it, and it does not speak of what files hold."""
-    unknown = strange(objects, *_HARMLESS)
+    unknown = strange(objects, *_HARMLESS, "copy")
     if strange([token for token in statement.main if token.prep in ("with", "for")], *_HARMLESS):
         return False
     has_verb = bool(statement.verbs - {"use"}) or says(statement.main, "scattering")

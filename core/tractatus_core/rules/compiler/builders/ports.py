@@ -26,11 +26,19 @@ def port_numbers(tokens: Sequence[Token]) -> list[int]:
 
 def pinned(statement: Statement) -> Iterator[Check]:
     ports = port_numbers(statement.main)
-    if not ports or not can_pin(statement) or (_is_disowning(statement) and any(port_numbers(other.main) for other in statement.beside)):
+    if (
+        not ports
+        or not can_pin(statement)
+        or (_is_disowning(statement) and any(port_numbers(other.main) for other in statement.beside))
+    ):
         return
     wrong = tuple(port for port in _wrong_ports(statement) if port not in ports)
     if not (wrong or _speaks_of_ports(statement)):
         return
+    if not _service(statement.main) and any(
+        o.has("service") and ports == port_numbers(o.main) for o in statement.beside
+    ):
+        return  # it only repeats the port
     firm = is_firm(statement) or bool(wrong)
     for words, port in _each_with_its_words(statement):
         service = _service(words)

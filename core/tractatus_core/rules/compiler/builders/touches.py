@@ -11,11 +11,17 @@ from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token
 
 _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
-_NOT_A_FILE = re.compile(r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*")
+_NOT_A_FILE = re.compile(
+    r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
+)
 
 
 def touches(statement: Statement) -> tuple[Touch, ...]:
     verbs, found = statement.verbs, list[Touch]()
+    if statement.has("sign:elsewhere") or (statement.says("else") and verbs & {"delete", "place", "write", "create"}):
+        return CHANGES if verbs & {"edit", "touch"} else ("create",)
+    if statement.has("verdict:untouchable") and any(t.prep == "for" and is_term(t, "addition") for t in statement.main):
+        return ("create",)
     if _is_of_committing(statement):
         found.append("commit")
         if not verbs & {"edit", "touch", "read"}:
@@ -33,7 +39,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
 
 
 def is_folder(text: str) -> bool:
-    return "." not in text.rstrip("/*").rpartition("/")[2].lstrip(".") and not re.search(r"^\*\.|^\.\w+$|file$", text)
+    name = text.rstrip("*").rpartition("/")[2]
+    return not name or ("." not in name[1:] and not text.startswith((".", "*")) and not name.endswith("file"))
 
 
 def with_paths(statement: Statement) -> list[Token]:
@@ -49,7 +56,7 @@ def with_paths(statement: Statement) -> list[Token]:
         is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
         if token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
             token = replace(token, shape="code")
-        elif is_bare_folder or (is_word and (is_called_so or token.prep == "in" and token.text.islower())):
+        elif is_bare_folder or (is_word and (is_called_so or (token.prep == "in" and token.text.islower()))):
             token = Token(token.text, shape="path", prep=token.prep)
         elif is_by_look or is_by_verb:
             token = replace(token, shape="path")
@@ -73,7 +80,9 @@ def _is_of_committing(statement: Statement) -> bool:
     )
     is_act = set(statement.acts) & {"commit", "stage", "push"} and not statement.has("noun:existing")
     is_act = is_act or (statement.has("act:commit") and not statement.verbs)
-    return bool(is_act or any(t.text == "git add" for t in statement.main)) or (is_in_git and not statement.has("files:root"))
+    return bool(is_act or any(t.text == "git add" for t in statement.main)) or (
+        is_in_git and not statement.has("files:root")
+    )
 
 
 def _is_writing_into(statement: Statement) -> bool:
@@ -90,7 +99,7 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
         return ()
     paths = statement.things("path")
     is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")
-    is_listed = is_listed or (statement.leans_on and not statement.verbs and not statement.has("noun:new"))
+    is_listed = is_listed or (bool(statement.leans_on) and not statement.verbs and not statement.has("noun:new"))
     is_place = any(is_folder(token.text) for token in paths if not token.prep)
     if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):
         is_secret = says([t for other in (statement, *statement.beside) for t in other.main], "shut")
@@ -99,4 +108,5 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_sort = statement.has("noun:file", "noun:new") or statement.is_contrast or is_pattern or not statement.verbs
     is_named = any(not token.prep or token.prep in ("of", "example") for token in paths)
     is_named = is_named or statement.has("noun:new", "files:root") or (statement.has("files") and bool(paths))
+    is_named = is_named and not statement.has("style")
     return ("create",) if is_sort and is_named else ()

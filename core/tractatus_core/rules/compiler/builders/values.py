@@ -1,5 +1,6 @@
 """Pinned and forbidden regions, models, settings and names. Ports and versions have builders of their own."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -8,12 +9,13 @@ from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedV
 from tractatus_core.rules.compiler.builders import ports, versions
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.firmness import can_pin, is_exclusive, is_firm, is_guarded, label_of
-from tractatus_core.rules.compiler.builders.terms import is_term, says
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import is_conditional, scope_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _SETTING = re.compile(r"\"?([A-Za-z_][\w.-]*)\"? ?(?:=|: ) ?[\"']?([\w./-]+)[\"']?|<(\w+)>([\w.-]+)</\w+>")
+_KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _PLAIN_VALUE = re.compile(r"[\w@][\w./:@+-]*(?: \w+){0,3}")
 _STORED_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
 _SQL = re.compile(r"DROP|TRUNCATE|DELETE FROM|FLUSH|ALTER")
@@ -54,14 +56,21 @@ def _is_value(token: Token) -> bool:
 
 def _shaped(statement: Statement) -> Iterator[Check]:
     """Regions, models and the like, which are known by their look."""
-    words = [word for t in statement.main if t.prep != "example" for word in re.split(r"[ =:\"]+", t.text)]
-    found = [(subject, word) for word in words if (subject := _subject_of(word))]
-    if not found or any(" " in token.text for token in statement.things("command")) > statement.demands:
+    tokens = [t for t in statement.main if t.prep != "example" and not (t.shape == "command" and " " in t.text)]
+    found = [
+        (subject, word) for t in tokens for word in re.split(r"[ =:\"]+", t.text) if (subject := _subject_of(word))
+    ]
+    if not found or statement.has("noun:range") or says(statement.main, "supporting"):
         return
-    subject = found[0][0]
+    (subject, value), *others = found
+    entry = SUBJECTS[subject]
     is_stated = statement.has("noun:copula", "noun:value") or any_has(label_of(statement), "noun:value")
-    if is_firm(statement) or (is_stated and not SUBJECTS[subject].get("several")):
-        yield PinnedValue(subject=subject, value=found[0][1], also=tuple(v for s, v in found[1:] if s == subject))
+    if entry.get("per_project") and (others or not statement.has("verb:target", "noun:copula", "noun:fixed")):
+        return
+    if is_firm(statement) or (is_stated and not entry.get("several")):
+        is_of_one = bool(entry.get("per_project") and strange(statement.under(""))) and not says(tokens, "every")
+        also = tuple(word for name, word in others if name == subject)
+        yield PinnedValue(subject=subject, value=value, also=also, where_set=is_of_one)
 
 
 def _noun_at_end(tokens: Sequence[Token]) -> str:
@@ -71,19 +80,25 @@ def _noun_at_end(tokens: Sequence[Token]) -> str:
 
 def _called(statement: Statement) -> Iterator[Check]:
     """A value beside the name of a known setting: "the `sandbox` profile", "our kube context is `kind-shop`"."""
-    tokens = [*label_of(statement), *statement.main]
+    label = label_of(statement)
+    tokens = [*itertools.takewhile(lambda token: not token.prep, label), *statement.main]
     for at, token in enumerate(tokens):
-        if not _is_value(token) or (token.shape == "command" and " " in token.text):
+        subject = _setting_at(tokens, at) if _is_value(token) and not statement.has("files:tests") else ""
+        if not subject or not re.fullmatch(SUBJECTS[subject].get("looks", r"[a-z][a-z0-9_./:@-]*"), token.text):
             continue
-        start = at
-        while start and not _noun_at_end(tokens[:start]) and _leads_to_value(tokens[start - 1]):
-            start -= 1
-        endings = [tokens[: at + 2], tokens[: at + 3]] if tokens[at + 1 :] and not tokens[at + 1].is_mark else []
-        subject = next(filter(None, map(_noun_at_end, (tokens[:start], *endings))), "")
-        if subject and _holds(subject, token.text, statement):
-            others = [t.text for t in tokens[at + 1 : at + 3] if t.quoted and any_has(tokens[at + 1 :][:1], "joiner:or")]
-            yield PinnedValue(subject=subject, value=token.text, also=tuple(others))
+        is_sole = is_exclusive(statement) or not SUBJECTS[subject].get("several")
+        if statement.has("noun:copula") or label or is_firm(statement):
+            others = [t.text for t in tokens[at + 2 : at + 3] if t.quoted and tokens[at + 1].has("joiner:or")]
+            yield PinnedValue(subject=subject, value=token.text, also=tuple(others), where_set=not is_sole)
             return
+
+
+def _setting_at(tokens: Sequence[Token], at: int) -> str:
+    start = at
+    while start and not _noun_at_end(tokens[:start]) and _leads_to_value(tokens[start - 1]):
+        start -= 1
+    endings = [tokens[: at + 2], tokens[: at + 3]] if any(not t.is_mark for t in tokens[at + 1 : at + 2]) else []
+    return next(filter(None, map(_noun_at_end, (tokens[:start], *endings))), "")
 
 
 def _leads_to_value(token: Token) -> bool:
@@ -91,20 +106,13 @@ def _leads_to_value(token: Token) -> bool:
     return is_grammar or is_term(token, "linking", "held", "naming", "qualifier")
 
 
-def _holds(subject: str, value: str, statement: Statement) -> bool:
-    """A project may well have several buckets, so to name one is not to rule out the rest."""
-    entry = SUBJECTS[subject]
-    fits = re.fullmatch(entry.get("looks", r"[a-z][\w./:@-]*"), value) and not any_has(statement.main, "files:tests")
-    is_stated = statement.has("noun:copula") or bool(label_of(statement)) or is_firm(statement)
-    return bool(fits) and (is_exclusive(statement) if entry.get("several") else is_stated)
-
-
 def _assigned(statement: Statement) -> Iterator[Check]:
     """ "All crates use `edition = "2021"`"."""
     is_of_commands = commands_in(statement.main) or statement.has("job", "verb:run", "verb:begin")
     is_of_messages = statement.has("noun:message", "noun:trailer", "noun:pr", "act:commit")
     is_kept = says(statement.main, "held") and statement.mood == "order"
-    is_general = says(statement.main, "every") or statement.mood == "require"
+    is_general = says(statement.main, "every") or (statement.mood == "require" and not statement.has("sign:needs"))
+    is_general = is_general and not (statement.leans_on or statement.part("rejected"))
     is_held = is_guarded(statement) or is_kept or (is_general and len(statement.unknown()) < 2)
     for token in statement.main:
         if token.quoted and (setting := _SETTING.fullmatch(token.text)) and not ports.port_of(token):
@@ -117,23 +125,24 @@ def _assigned(statement: Statement) -> Iterator[Check]:
 
 def _guarded(statement: Statement) -> Iterator[Check]:
     """ "The bundle identifier is `com.acme.shop`. Never change it." """
-    is_stated = statement.has("noun:copula", "verb:target", "verb:pin", "verb:place") or label_of(statement)
-    is_held = is_guarded(statement) or statement.has("noun:fixed", "verb:pin", "verb:target")
-    is_held = is_held or (says(statement.main, "held") and statement.has("verb:place", "cue:require"))
-    values = [t for t in (*label_of(statement), *statement.main) if _is_value(t) and t.prep != "example"]
-    values = [t for t in values if t.shape not in ("path", "command") and (t.quoted or t.shape == "number")]
-    if not (is_stated and is_held and 0 < len(values) <= 2) or len(statement.unknown()) > 3:
+    is_kept = says(statement.main, "held") and (statement.has("verb:place") or statement.demands)
+    tokens = [*label_of(statement), *statement.main]
+    values = [at for at, t in enumerate(tokens) if _is_value(t) and (t.quoted or t.shape == "number")]
+    if not values or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin")):
         return
-    *keys, value = values
-    if ports.port_numbers(values) or (keys and any_has(statement.main, "joiner")) or value.text[0] == ".":
+    at = next((at for at in values if at and (tokens[at].shape == "number" or at == values[-1])), 0)
+    value, named = tokens[at], list(tokens[:at])
+    while named and (_leads_to_value(named[-1]) or named[-1].is_mark) and not is_term(named[-1], "setting"):
+        named.pop()
+    is_linked = len(named) < at or bool(label_of(statement))
+    if not (named and is_linked) or value.shape in ("path", "command", "text") or ports.port_of(value):
         return
-    keys += [t for other in statement.beside if other.bans for t in other.things("name") if t.text != value.text]
-    before = statement.main[: statement.main.index(value)] if value in statement.main else []
-    nouns = [t for t in (*label_of(statement), *before) if t.is_unknown or t.has("noun:value", "noun:version")]
-    if keys and re.fullmatch(r"[A-Za-z_][\w.-]*", keys[0].text) and (len(values) == 2 or value.shape == "number"):
-        yield PinnedValue(subject=keys[0].text, value=value.text)
-    elif nouns and (value.quoted or len(nouns) < 3) and not any_has(before, "noun:branch"):
-        yield PinnedValue(subject="_".join(token.text.lower() for token in nouns[-2:]), value=value.text)
+    keys = [t for other in statement.beside if other.bans for t in other.things("name") if t.text != value.text]
+    if named[-1].quoted and _KEY.fullmatch(named[-1].text) and any_has(tokens, "noun:copula", "verb:place", "verb:pin"):
+        yield PinnedValue(subject=named[-1].text, value=value.text)
+    elif is_term(named[-1], "setting") or named[-1].has("noun:value"):
+        words = [token.text.lower() for token in named[-2:] if token.text.lower() not in ("the", "our")]
+        yield PinnedValue(subject=keys[0].text if keys else "_".join(words).replace(" ", "_"), value=value.text)
 
 
 def _forbidden(statement: Statement) -> Iterator[Check]:
@@ -145,7 +154,9 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
     commands = ("@tests",) if is_of_tests else tuple(commands_in(statement.main))
     for token in statement.main if not statement.unknown("in", "for") else ():
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
-        is_name = is_of_values and token.quoted and token.shape in ("name", "code") and _STORED_NAME.fullmatch(token.text)
+        is_name = (
+            is_of_values and token.quoted and token.shape in ("name", "code") and _STORED_NAME.fullmatch(token.text)
+        )
         is_replaced = statement.has("verb:replace", "verb:edit") and not token.prep
         is_sql = token.shape and _SQL.match(token.text) and statement.has("verb:run")
         is_value = is_sql or ((is_address or is_name or _subject_of(token.text)) and not is_replaced)
@@ -157,4 +168,6 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
 
 def _is_ruled_out_already(token: Token, statement: Statement) -> bool:
     is_pinnable = _subject_of(token.text) or ports.port_of(token)
-    return bool(is_pinnable) and any(not other.bans and any([*pinned(other), *ports.pinned(other)]) for other in statement.beside)
+    return bool(is_pinnable) and any(
+        not other.bans and any([*pinned(other), *ports.pinned(other)]) for other in statement.beside
+    )

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, Bound, PinnedValue
-from tractatus_core.rules.compiler.builders.firmness import is_exclusive, is_firm, label_of
+from tractatus_core.rules.compiler.builders.firmness import is_exclusive, is_firm, is_guarded, label_of
 from tractatus_core.rules.compiler.builders.ports import port_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
-_VERSION = re.compile(r"[v^~]?(\d+(?:\.(?:\d+|x))*)")
+_VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))*)")
 _TAGGED = re.compile(r"(@?[a-z][\w/.-]*)(?::|@|==| )v?(\d+(?:\.\d+)*)(?:\.x|-[\w.-]+)?")
 _SPOKEN_OF = [name for name, entry in SUBJECTS.items() if "words" in entry]
 _VERSIONED: dict[str, str] = {
@@ -24,14 +24,14 @@ _VERSIONED: dict[str, str] = {
 
 def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
-    is_labelled = any_has(label, "noun:version") or statement.has("noun:version")
-    if statement.has("noun:range") or says(statement.main, "supporting") or not (is_firm(statement) or is_labelled):
+    is_labelled = any(token.text.lower() == "version" for token in (*label, *statement.main))
+    is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
+    is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
+    if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
-    if any(token.prep == "for" and token.is_unknown for token in statement.main) and not is_exclusive(statement):
-        return  # only for some task
+    is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
     paths = tuple(token.text for token in statement.things("path", preps=("in",)) if token.text.endswith("/"))
-    tokens = [*label, *statement.main]
-    for subject, version, between in _pairs(tokens, is_exclusive(statement) or is_labelled):
+    for subject, version, between in _pairs([*label, *statement.main], is_pinning or says(statement.main, "holding")):
         bound: Bound = "below" if says(between, "ceiling") else "exact"
         yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
 
@@ -39,7 +39,9 @@ def pinned(statement: Statement) -> Iterator[Check]:
 def capped(statement: Statement) -> Iterator[Check]:
     """ "Do not upgrade React past 18"; "never bump ESLint to 9"."""
     if says(statement.main, "raising"):
-        for subject, version, between in _pairs([*label_of(statement), *statement.main, *statement.part("except")], True):
+        for subject, version, between in _pairs(
+            [*label_of(statement), *statement.main, *statement.part("except")], True
+        ):
             is_past = says(between, "past") or bool(statement.part("except"))
             if is_past or any_has(between, "prep:to") or not between:
                 yield PinnedValue(subject=subject, value=version, bound="at_most" if is_past else "below")
@@ -55,7 +57,12 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
                 yield _VERSIONED.get(tagged[1], tagged[1]), tagged[2], ()
         elif standard := re.fullmatch(r"(?i)c\+\+(\d\d)", token.text):
             yield "cpp", standard[1], ()
-        elif version and not port_of(token) and not _is_amount(tokens[at + 1 : at + 2]):
+        elif (
+            version
+            and not port_of(token)
+            and not _is_amount(tokens[at + 1 : at + 2])
+            and not _is_listed(tokens[at + 1 :])
+        ):
             between = tokens[start + 1 : at]
             if subject and all(map(_only_links, between)):
                 yield subject, version[1], between
@@ -69,12 +76,13 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
 
 def _only_links(token: Token) -> bool:
     is_grammar = token.has("mark", "cue", "prep", "noun:copula", "noun:version", "verb:use", "verb:run", "verb:target")
+    is_grammar = is_grammar or token.shape == "path"
     return is_grammar or is_term(token, "linking", "held", "ceiling", "past", "raising") or token.has("verb:place")
 
 
 def _known(tokens: Sequence[Token]) -> str:
     for token in tokens:
-        name = token.text.lower()
+        name = token.text.lower() if token.text != "go" or token.quoted else ""
         if found := next(iter(token.meanings("subject")), _VERSIONED.get(name, name if name in _SPOKEN_OF else "")):
             return found
     return ""
@@ -83,14 +91,20 @@ def _known(tokens: Sequence[Token]) -> str:
 def _guessed(token: Token, after: Sequence[Token]) -> str:
     """A name that the vocabulary lacks."""
     is_proper = token.is_unknown and token.text[0].isupper() and not any(other.is_unknown for other in after)
-    is_named = token.shape in ("name", "command") or token.has("service") or (token.quoted and token.shape == "path")
+    is_named = token.shape in ("name", "command") or token.has("service")
     if (is_named or is_proper) and " " not in token.text and not is_term(token, "held", "linking", "raising"):
         return token.text if token.shape else token.text.lower().removesuffix(".js")
     return ""
 
 
+def _is_listed(after: Sequence[Token]) -> bool:
+    return len(after) > 1 and after[0].text in (",", "or", "and", "/") and bool(_VERSION.fullmatch(after[1].text))
+
+
 def _is_amount(after: Sequence[Token]) -> bool:
     return any(
-        t.text in ("%", "+", "-", "–") or t.has("noun:length") or (t.is_unknown and t.text.islower() and t.text[-1] == "s")
+        t.text in ("%", "+", "-", "–")
+        or t.has("noun:length")
+        or (t.is_unknown and t.text.islower() and t.text[-1] == "s")
         for t in after
     )
