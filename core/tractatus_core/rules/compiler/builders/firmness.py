@@ -13,7 +13,7 @@ def label_of(statement: Statement) -> list[Token]:
 
 
 def can_pin(statement: Statement) -> bool:
-    is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer") or statement.part("if", "unless")
+    is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer") or bool(statement.part("if", "unless"))
     is_loose = is_loose or any(token.shape == "number" and token.prep == "from" for token in statement.main)
     is_leave = statement.mood == "allow" and not statement.has("cue:only")
     is_denial = statement.has("cue:forbid") and not statement.has("cue:only")

@@ -29,6 +29,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     is_of_changes = statement.has("noun:change") and (statement.has("verdict:forbid") or not verbs - {"create"})
     if verbs & {"edit", "touch"} or is_of_changes or statement.has("verdict:untouchable", "label:untouchable"):
         found += CHANGES
+    if statement.says("drop", "dropping") and any(t.prep in ("in", "to") or "into" in t.text for t in statement.main):
+        return ("create",)
     if verbs & {"delete", "move"}:
         found.append("delete")
     if any(_is_reading(token) for token in statement.main):
@@ -93,6 +95,8 @@ def _is_writing_into(statement: Statement) -> bool:
 
 def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     """ "`legacy/` is off limits" closes a place; "no `mod.rs` files" bans a sort."""
+    if says(statement.main, "copy") and statement.things("path"):
+        return ("create",)
     if statement.verbs - {"use", "treat", "include"} or statement.acts or statement.things("command", "code"):
         return ()
     if any(t.text.lower() in ("deprecated", "retired") for t in statement.main) and not statement.has("cue:forbid"):

@@ -87,7 +87,11 @@ def _called(statement: Statement) -> Iterator[Check]:
         if not subject or not re.fullmatch(SUBJECTS[subject].get("looks", r"[a-z][a-z0-9_./:@-]*"), token.text):
             continue
         is_sole = is_exclusive(statement) or not SUBJECTS[subject].get("several")
-        if statement.has("noun:copula") or label or is_firm(statement):
+        if (
+            statement.has("noun:copula", "verb:place", "verb:use")
+            or (label and len(statement.words) < 3)
+            or is_firm(statement)
+        ):
             others = [t.text for t in tokens[at + 2 : at + 3] if t.quoted and tokens[at + 1].has("joiner:or")]
             yield PinnedValue(subject=subject, value=token.text, also=tuple(others), where_set=not is_sole)
             return
@@ -126,6 +130,7 @@ def _assigned(statement: Statement) -> Iterator[Check]:
 def _guarded(statement: Statement) -> Iterator[Check]:
     """ "The bundle identifier is `com.acme.shop`. Never change it." """
     is_kept = says(statement.main, "held") and (statement.has("verb:place") or statement.demands)
+    is_kept = is_kept or (says(statement.main, "setting") and any(o.bans for o in statement.beside if o.joiner == ";"))
     tokens = [*label_of(statement), *statement.main]
     values = [at for at, t in enumerate(tokens) if _is_value(t) and (t.quoted or t.shape == "number")]
     if not values or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin")):
@@ -135,12 +140,14 @@ def _guarded(statement: Statement) -> Iterator[Check]:
     while named and (_leads_to_value(named[-1]) or named[-1].is_mark) and not is_term(named[-1], "setting"):
         named.pop()
     is_linked = len(named) < at or bool(label_of(statement))
-    if not (named and is_linked) or value.shape in ("path", "command", "text") or ports.port_of(value):
+    if not (named and is_linked) or value.shape in ("path", "text") or ports.port_of(value):
         return
     keys = [t for other in statement.beside if other.bans for t in other.things("name") if t.text != value.text]
     if named[-1].quoted and _KEY.fullmatch(named[-1].text) and any_has(tokens, "noun:copula", "verb:place", "verb:pin"):
         yield PinnedValue(subject=named[-1].text, value=value.text)
-    elif is_term(named[-1], "setting") or named[-1].has("noun:value"):
+    elif statement.has("noun:copula", "verb:place", "verb:pin") and (
+        is_term(named[-1], "setting") or named[-1].has("noun:value")
+    ):
         words = [token.text.lower() for token in named[-2:] if token.text.lower() not in ("the", "our")]
         yield PinnedValue(subject=keys[0].text if keys else "_".join(words).replace(" ", "_"), value=value.text)
 

@@ -24,9 +24,10 @@ _VERSIONED: dict[str, str] = {
 
 def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
-    is_labelled = any(token.text.lower() == "version" for token in (*label, *statement.main))
+    is_labelled = any(token.text.lower() in ("version", "standard") for token in (*label, *statement.main))
     is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
+    is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
     if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
@@ -70,8 +71,8 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
                 yield later, version[1], ()
             subject = ""
         elif name := _known([token]) or (_guessed(token, tokens[at + 1 : at + 2]) if is_pinning else ""):
-            if not (subject and start == at - 1 and not _known([token])):
-                subject, start = name, at
+            is_second_word = subject and start == at - 1 and not _known([token])
+            subject, start = (subject, start) if is_second_word else (name, at)
 
 
 def _only_links(token: Token) -> bool:
