@@ -1,38 +1,27 @@
 """Text that may not be written, and text that a new file must have."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import re2
 from pydantic import Field, model_validator
 
 from tractatus_core.effects.model import is_known
 from tractatus_core.events import ReadFile, WriteFile
-from tractatus_core.rules.checks import file_sets, snippets
+from tractatus_core.rules.checks import constructs, file_sets, snippets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, write_examples
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, USES, Search
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.source import Region, Source, added_matches
 from tractatus_core.text import one_line
-from tractatus_resources import load
-
-CONSTRUCTS: dict[str, dict[str, Any]] = load("vocabulary/constructs")
 
 _HEAD_LINES = 15
-_BEYOND_CODE = re.compile(load("vocabulary/tools")["beyond_code"])
 _QUIET = re2.Options()
 _QUIET.log_errors = False
-
-
-class _Search(NamedTuple):
-    name: str
-    pattern: str
-    sample: str
-    region: Region = "code"
-    files: tuple[str, ...] = ("@code",)
-    unless: str = ""  # a pattern that clears the line
 
 
 class ForbiddenContent(BaseCheck):
@@ -45,8 +34,10 @@ class ForbiddenContent(BaseCheck):
     named: str = ""  # a construct
     regex: str = ""
     example: str = ""  # a line that `regex` finds
+    used_as: str = ""  # the one use of `code` that is banned, such as "thrown"
     within: Region | None = None
-    unless: tuple[str, ...] = ()  # code that makes a line fine
+    unless: tuple[str, ...] = ()  # code that makes it fine, in the same statement or in a comment just above
+    unless_noted: str = ""  # the sort of remark that does: "reason" or "ticket"
     paths: tuple[FileSet, ...] = ()
     except_paths: tuple[FileSet, ...] = ()
 
@@ -54,14 +45,18 @@ class ForbiddenContent(BaseCheck):
     def _is_complete(self) -> Self:
         if sum(bool(text.strip()) for text in (self.code, self.imports, self.named, self.regex)) != 1:
             raise ValueError("give exactly one of code, imports, named and regex")
-        if self.named and self.named not in CONSTRUCTS:
-            raise ValueError(f"{self.named} is no construct; there are {', '.join(CONSTRUCTS)}")
+        choices = ((self.named, "construct", CONSTRUCTS), (self.used_as, "use", USES), (self.unless_noted, "remark", NOTES))
+        for value, sort, known in choices:
+            if value and value not in known:
+                raise ValueError(f"{value} is no {sort}; there are {', '.join(known)}")
         if self.regex and not compiled(self.regex).search(self.example):
             raise ValueError("give an example that the regex finds")
         return self
 
     def describe(self) -> str:
-        return f"writing {self._search().name}{in_places(self.paths, self.except_paths)}"
+        excuses = [f"`{code}`" for code in self.unless] + [NOTES[name]["name"] for name in [self.unless_noted] if name]
+        without = f" without {either(excuses)}" if excuses else ""
+        return f"writing {self._search().name}{without}{in_places(self.paths, self.except_paths)}"
 
     def examples(self) -> Examples:
         search = self._search()
@@ -73,32 +68,21 @@ class ForbiddenContent(BaseCheck):
 
     def cues(self) -> Cues:
         if self.imports or self.code:
-            return Cues(
-                text=[
-                    "(?i)"
-                    + max(re.findall(r"[A-Za-z0-9]+", snippets.opening(self.imports or self.code)) or [""], key=len)
-                ]
-            )
+            return Cues(text=[f"(?i){snippets.plainest_part(self.imports or self.code)}"])
         return Cues(paths=[""])
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         search = self._search()
-        excuses = [
-            compiled(pattern) for pattern in (search.unless, *map(snippets.code_pattern, self.unless)) if pattern
-        ]
 
-        def counts(source: Source, offset: int, _: str) -> bool:
-            return (
-                source.is_in(self.within or search.region, offset)
-                and not any(excuse.search(source.line_at(offset)) for excuse in excuses)
-                and not ("@tests" in self.except_paths and source.is_in_inline_tests(offset))
-            )
+        def counts(source: Source, offset: int, found: str) -> bool:
+            is_in_tests = "@tests" in self.except_paths and source.is_in_inline_tests(offset)
+            is_cleared = search.unless and compiled(search.unless).search(source.line_at(offset))
+            is_there = source.is_in(self.within or search.region, offset)
+            return is_there and not (is_in_tests or is_cleared or self._is_excused(source, offset, found))
 
         for change in scene.written(self.paths, self.except_paths):
             name = scene.name(change.path)
-            # A path that names a sort of file outright speaks for itself; a folder holds files of all sorts.
-            is_named = not self.named and file_sets.is_among(name, tuple(filter(_names_a_sort, self.paths)))
-            if is_named or file_sets.is_among(name, search.files):
+            if self._applies_to(name, search):
                 for found in added_matches(change, compiled(search.pattern), counts):
                     what = search.name if self.named else f"`{one_line(found, 80)}`"
                     yield Violation(f"writes {what} in {name}", names=(self.code or self.imports or search.name,))
@@ -111,29 +95,35 @@ class ForbiddenContent(BaseCheck):
         wanted = other.demands()
         return self.imports in wanted or (any(map(compiled(self._search().pattern).search, wanted)) and not self.unless)
 
-    def _search(self) -> _Search:
+    def _applies_to(self, name: str, search: Search) -> bool:
+        """A path that names a sort of file outright speaks for itself; a folder holds files of all sorts."""
+        if self._is_home_of_advice(name):
+            return False
+        sorts = tuple(filter(_names_a_language if self.named else _names_a_sort, self.paths))
+        settings = ("@config",) if self.paths and self.code else ()
+        return file_sets.is_among(name, (*search.files, *sorts, *settings))
+
+    def _is_home_of_advice(self, name: str) -> bool:
+        """`logger.ts` is where `logger` has to call what it stands in for."""
+        stem, advice = (re.sub(r"[-_]", "", text.partition(".")[0]).lower() for text in (os.path.basename(name), self.instead))
+        return bool(stem) and stem == advice and not self.named
+
+    def _is_excused(self, source: Source, offset: int, found: str) -> bool:
+        if not (self.unless or self.unless_noted):
+            return False
+        nearby = source.statement_at(offset)
+        if self.unless_noted and compiled(NOTES[self.unless_noted]["pattern"]).search(nearby.replace(found, "", 1)):
+            return True
+        return any(compiled(snippets.code_pattern(code)).search(nearby) for code in self.unless)
+
+    def _search(self) -> Search:
         if self.named:
-            entry = CONSTRUCTS[self.named]
-            files = tuple(entry.get("files", ["@code"]))
-            region: Region = entry.get("region", "code")
-            return _Search(
-                entry["name"], f"(?m){entry['pattern']}", entry["sample"], region, files, entry.get("unless", "")
-            )
+            return constructs.for_construct(self.named)
         if self.imports:
-            sample = f'import "{self.imports.replace("*", "x")}"'
-            return _Search(f"an import of `{self.imports}`", snippets.import_pattern(self.imports), sample)
+            return constructs.for_import(self.imports)
         if self.regex:
-            return _Search(f"text that matches `{self.regex}`", f"(?m){self.regex}", self.example)
-        region = "anywhere" if _BEYOND_CODE.search(self.code) else "code"
-        if region == "code" and re.search(
-            r"^[\w:]+-[\w*-]+$|^[A-Z]+ [A-Z]+|^[a-z]+:[a-z/]|^(?:null|aws|azurerm|google|local)_[\w*]", self.code
-        ):
-            region = "uncommented"  # a CSS class, a module or SQL: these are written in strings
-        is_setting = self.paths or re.search(r"[:=]|^[A-Z]+ ", self.code)
-        files = ("@code", "@config") if is_setting else ("@code",)
-        return _Search(
-            f"`{self.code}`", snippets.code_pattern(self.code), snippets.code_sample(self.code), region, files
-        )
+            return Search(f"text that matches `{self.regex}`", f"(?m){self.regex}", self.example)
+        return constructs.for_use(self.code, self.used_as) if self.used_as else constructs.for_code(self.code)
 
 
 class RequiredContent(BaseCheck):
@@ -191,3 +181,7 @@ def in_places(paths: Sequence[str], except_paths: Sequence[str]) -> str:
 
 def _names_a_sort(pattern: str) -> bool:
     return bool(re.search(r"\.\w+\}?$|file\*?$|@(?!tests|source|scripts|root)", pattern))
+
+
+def _names_a_language(pattern: str) -> bool:
+    return "comments" in file_sets.CATEGORIES.get(pattern.rpartition("@")[2], {})

@@ -9,7 +9,8 @@ from typing import Literal
 from tractatus_core.effects.model import Run
 from tractatus_core.rules.checks import command_patterns, file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Examples, Violation, either, shell_examples
-from tractatus_core.rules.checks.content import compiled
+from tractatus_core.rules.checks.content import compiled, in_places
+from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_resources import load
 
@@ -24,15 +25,17 @@ class NewDependency(BaseCheck):
     kind: Literal["dependency"] = "dependency"
     packages: tuple[str, ...] = ()  # empty for any that the project does not have yet
     except_dev: bool = False
+    paths: tuple[FileSet, ...] = ()  # the folders whose manifests it holds for
 
     def describe(self) -> str:
         packages = either(f"`{name}`" for name in self.packages)
-        return (
-            f"adding {packages} as a dependency" if packages else f"adding a {'runtime ' * self.except_dev}dependency"
-        )
+        what = f"{packages} as a dependency" if packages else f"a {'runtime ' * self.except_dev}dependency"
+        return f"adding {what}{in_places(self.paths, ())}"
 
     def examples(self) -> Examples:
-        return shell_examples(f"npm install {[*self.packages, 'left-pad'][0].replace('*', 'x')}", "npm install")
+        enter = f"cd {file_sets.sample(self.paths).rpartition('/')[0]} && " if self.paths else ""
+        name = [*self.packages, "left-pad"][0].replace("*", "x")
+        return shell_examples(f"{enter}npm install {name}", f"{enter}npm install")
 
     def cues(self) -> Cues:
         if not self.packages:
@@ -44,7 +47,7 @@ class NewDependency(BaseCheck):
         added = [
             name for run in scene.runs if not run.script and scene.reaches(run) for name in self._installed(run, scene)
         ]
-        for change in scene.written(tuple(_MANIFESTS)):
+        for change in scene.written(self.paths):
             before, after = (self._declared(change.path, text or "") for text in (change.before, change.after))
             added += sorted(after - before)
         for name in added:
@@ -58,7 +61,7 @@ class NewDependency(BaseCheck):
         pattern = command_patterns.matching("@add_package", run)
         if not pattern or (self.except_dev and any(option in run.args for option in _PACKAGES["dev_options"])):
             return
-        if not self.packages and run.has("--global", "-g"):
+        if (not self.packages and run.has("--global", "-g")) or not self._is_aimed_here(run, scene):
             return
         skipped = {
             after for before, after in zip(run.args, run.args[1:], strict=False) if before in _PACKAGES["valued"]
@@ -68,6 +71,12 @@ class NewDependency(BaseCheck):
         manifests = [os.path.join(run.cwd, name) for name in _MANIFESTS if names and "*" not in name]
         had = {name for path in manifests for name in self._declared(path, scene.context.disk.text(path) or "")}
         yield from (name for name in names if self.packages or name.lower() not in {*had, "pip", "setuptools", "wheel"})
+
+    def _is_aimed_here(self, run: Run, scene: Scene) -> bool:
+        """By where it runs, or by the member of a workspace that it names."""
+        members = {os.path.basename(path.rstrip("/*")) for path in self.paths}
+        is_named = any(os.path.basename(argument) in members for argument in run.args)
+        return not self.paths or is_named or scene.covers(os.path.join(run.cwd, "manifest"), self.paths)
 
     def _declared(self, path: str, text: str) -> set[str]:
         """The names in a manifest's dependency sections."""
@@ -81,6 +90,10 @@ class NewDependency(BaseCheck):
         return {next(filter(None, match.groups())).lower() for match in matches} - {"python", "version", "features"}
 
 
+def is_manifest(path: str) -> bool:
+    return any(fnmatchcase(os.path.basename(path), glob) for glob in _MANIFESTS)
+
+
 def _is_same(name: str, package: str) -> bool:
     name, package = (text.lower().replace("_", "-") for text in (name, package))
-    return any(fnmatchcase(name, form) for form in (package, f"*.*[/:]{package}", f"{package}/v[0-9]", f"{package}.*"))
+    return any(fnmatchcase(name, form) for form in (package, f"*.*[/:]{package}", f"{package}/v[0-9]", f"{package}.*", f"*.*:{package}-*", f"{package}:*"))

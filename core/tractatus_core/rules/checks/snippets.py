@@ -1,43 +1,74 @@
 """From code as a rule quotes it to a pattern that finds it."""
 
 import re
+from collections.abc import Iterator
 
 import re2
 
 from tractatus_resources import load
 
-_BUILTINS = frozenset(load("vocabulary/tools")["builtin_functions"])
+_CODE = load("vocabulary/code")
+_BUILTINS = frozenset(_CODE["builtins"].split())
 # Arguments that only stand for others: `foo()`, `foo(...)`, `List[X]`, `Dict[K, V]`, `Array<T>`.
-_STAND_IN = r"\.\.\.|…|<[\w -]+>|(?:[A-Za-z]|foo|bar|err|error|msg|str|int|value|name|key|url|path|ms|fn|data|obj)\b"
-_ANY_ARGUMENTS = re.compile(rf"""([(\[<{{])\s*(?:["'`]?(?:{_STAND_IN})["'`]?,?\s*)*[)\]>}}].*$""")
+_STAND_IN = rf"\.\.\.|…|<[\w -]+>|\$?(?:[A-Za-z]|{'|'.join(_CODE['stand_ins'].split())})\b"
+_ANY_ARGUMENTS = re.compile(rf"""([(\[<{{])\s*(?:["'`]?(?:{_STAND_IN})["'`]?,?\s*)*[)\]>}}]""")
+# What only stands for an object: `e.printStackTrace()`, `Array.prototype.at`, Ruby's `Array#first`, `Task<T>.Result`.
+_ANY_RECEIVER = re.compile(
+    rf"^(?:(?:{'|'.join(_CODE['receivers'].split())})\.(?=\w+\(|innerHTML)|\w+\.prototype\.|[A-Z][\w:]*#|\w+<\w>\.)(?=\w)"
+)
 _PART = re.compile(r"\.\.\.|…|(?<=[\w.])\*(?![\w*])|\w+|\s+|.", re.DOTALL)
+_QUALIFIED = re.compile(r"([A-Za-z][\w.:]*?)(\.|::)(\w+)(\(?)")
 
 
 def opening(snippet: str) -> str:
     """The snippet as far as its first stand-in."""
     snippet = re.sub(r"(?<=[\w?!])/\d$", "", snippet.strip().rstrip(";"))
-    snippet = re.sub(r"^(except \w+):$", r"\1", snippet)
-    snippet = re.sub(r"^(?:[a-z]|ex|err|obj|foo|value)(?=\.\w+\()", "", snippet)  # `e.print()`, whatever e is called
-    if method := re.fullmatch(r"[A-Z][\w:]*#(\w+[?!]?)", snippet):  # Ruby's `Array#first`
-        return f".{method[1]}"
+    snippet = re.sub(r"^(except \w+):$", r"\1", _ANY_RECEIVER.sub(".", snippet))
+    snippet = re.sub(r"^(?://|#) ?(?=@ts-|eslint-|biome-|nolint|noqa|type: )|(?<=\w:)\)$", "", snippet)
+    if tag := re.fullmatch(r"(<[\w.-]+)(?: \.\.\.)? ?/?>", snippet):
+        return tag[1]
     match = _ANY_ARGUMENTS.search(snippet)
-    return snippet[: match.end(1)] if match and match.start() and snippet[match.start() :] != "{}" else snippet
+    if not match or not match.start() or snippet[match.start() :] == "{}":
+        return snippet
+    is_chained = match[0] == "()" and snippet[match.end() :].startswith(".")
+    return snippet[: match.end()] + opening(snippet[match.end() :]) if is_chained else snippet[: match.end(1)]
+
+
+def plainest_part(snippet: str) -> str:
+    """Letters that every spelling of it has."""
+    text = opening(snippet)
+    qualified = _QUALIFIED.fullmatch(text)
+    return str(max(re.findall(r"[A-Za-z0-9]+", qualified[3] if qualified else text) or [""], key=len))
 
 
 def code_pattern(snippet: str) -> str:
     """Its group is the code itself."""
     text = opening(snippet)
     body = "".join(map(_part_pattern, _PART.finditer(text)))
-    before = r"(?:^|[^\w.$])" if text.rstrip("(") in _BUILTINS else r"\b" if re.match(r"\w", text, re.ASCII) else ""
-    if re.fullmatch(r"\w+(?:-\w+)+", text) and not re.search(
-        "disable|ignore", text
-    ):  # a CSS class or a package, which a hyphen would continue
-        return rf"(?:^|[^\w-])({body})(?:$|[^\w-])"
-    if dotted := re.fullmatch(r"([a-z][\w.]*)\.(\w+)\(?", text):
-        body += rf"\b|from {re2.escape(dotted[1])} import (?:[\w, ]+, )?{dotted[2]}" if text[-1] != "(" else ""
-    elif re.fullmatch(r"[a-z]\w*", text):
-        body += rf"""\b|(?:from |require\()['"]{text}"""
-    return before + f"({body})" + (r"\b" if re.search(r"\w$", text, re.ASCII) else "")
+    if re.fullmatch(r"\w+(?:-\w+)+", text) and not re.search("disable|ignore", text):
+        return rf"(?:^|[^\w-])({body})(?:$|[^\w-])"  # a CSS class or a package, which a hyphen would continue
+    if re.fullmatch(r"[A-Z]+(?: [A-Z]+)+", text):  # SQL
+        body = f"(?i:{body})"
+    if re.fullmatch(r"[A-Z]\w+(?:\.\w+)+\(", text):  # a trailing closure needs no brackets
+        body += rf"|{re2.escape(text[:-1])} *\{{"
+    end = r"\b" if re.search(r"\w$", text, re.ASCII) else ""
+    start = r"(?:^|[^\w.$>:]|\b(?:window|globalThis)\.|[=)]>)" if text.rstrip("(") in _BUILTINS else r"\b" if re.match(r"\w", text, re.ASCII) else ""
+    return f"(?m){start}({'|'.join([body + end, *_other_spellings(text)])})"
+
+
+def _other_spellings(text: str) -> Iterator[str]:
+    """The imports after which it could be written shorter."""
+    if re.fullmatch(r"[a-z]\w*", text):
+        yield rf"""(?:from |require\()['"]{text}\b"""
+    if not (qualified := _QUALIFIED.fullmatch(text)):
+        return
+    owner, joint, name = re2.escape(qualified[1]), qualified[2], qualified[3]
+    if joint == "::":
+        yield rf"use {owner}::\{{[^}}]*\b{name}\b"
+    elif qualified[1].islower():
+        yield rf"from {owner} import (?:[\w, ]+, )?{name}\b"
+    else:
+        yield rf"""import [^;'"]*\{{[^}}]*\b{name}\b[^}}]*\}} from ['"](?i:{owner})['"]"""
 
 
 def code_sample(snippet: str) -> str:
@@ -46,17 +77,18 @@ def code_sample(snippet: str) -> str:
 
 def import_pattern(module: str) -> str:
     """An import of the module, or of a part of it, in any common language."""
-    module = module.rstrip("*/.:") or module
+    is_folder = "/" in module and module[0] not in "@."
+    module = re.sub(r"^(?:src/|node:)(?=.)", "", module.rstrip("*/.:") or module)
     name = re2.escape(module).replace(r"\*", r"[^'\x22\s]*")
     dotted = name.replace(r"\-", "[-_]").replace(r"\/", r"(?:[./\\]|::)")
-    within = r"""(?:[^'"\s]*/)?""" if "/" in module and module[0] not in "@." else "(?:node:)?"
+    within = r"""(?:[^'"\s]*/)?""" if is_folder else "(?:node:|package:)?"
     quoted = rf"""['"<]{within}{name}(?:[/.][^'"\s]*)?['">]"""
-    statement = r"(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
-    package = r"(?:[\w.]+\.)?" if "/" in module else ""
+    statement = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
+    package = r"(?:[\w.]+\.)?" if is_folder else r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
     return (
         rf"""(?m)(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"""
-        rf"""|^[ \t]*((?:pub )?{statement}{package}(?:\w+, *)*(?i:{dotted}))(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"""
-        rf"""|^(\t(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?{name}(?:/[^"\s]*)?")$"""
+        rf"""|^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"""
+        rf"""|^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?{name}(?:/[^"\s]*)?")$"""
     )
 
 
@@ -70,4 +102,8 @@ def _part_pattern(match: re.Match[str]) -> str:
         return "['\"]"
     if part.isspace():
         return r"[ \t]+" if around.isalnum() else r"[ \t]*"
+    if part in ("=", ":") and re.fullmatch(r"\w\S?", around):
+        return rf"[ \t]*{part}[ \t]*"
+    if part == "\\" and not re.match(r"\w", around):  # PHP's global namespace
+        return r"\\?"
     return r"[ \t]*\(" if part == "(" and match.start() else str(re2.escape(part))

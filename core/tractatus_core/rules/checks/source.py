@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, Literal
 
 from tractatus_core.effects.model import FileChange
@@ -29,6 +30,8 @@ _PARTS = {
     "`": r"`(?:[^`\\]|\\(?s:.))*+`?",
 }
 _RUST_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]")
+_COMMENT_LINE = re.compile(r"\s*(?://|#|/?\*|--|\{/\*)")
+_REACH = 600
 MOST_MATCHES = 2_000
 
 
@@ -49,6 +52,20 @@ class Source:
         """No more than a screen's width of it, since a minified file is one line."""
         before, after = self.text[max(0, offset - 200) : offset], self.text[offset : offset + 200]
         return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+    def statement_at(self, offset: int) -> str:
+        """Its line, with the comments just above and the lines that its brackets or its tag run on to."""
+        *above, start = self.text[max(0, offset - _REACH) : offset].split("\n")
+        comments = takewhile(_COMMENT_LINE.match, reversed(above))
+        lines: list[str] = []
+        depth = 0
+        is_tag = self.text.startswith("<", offset)
+        for line in self.text[offset : offset + _REACH].split("\n"):
+            lines.append(line)
+            depth += line.count("(") - line.count(")")
+            if re.search(r"(?<!=)>", line) if is_tag else depth <= 0:
+                break
+        return "\n".join([*comments, start + "\n".join(lines)])
 
     def is_in_inline_tests(self, offset: int) -> bool:
         """Rust keeps its tests in the file that they test, in a block that ends at the margin."""

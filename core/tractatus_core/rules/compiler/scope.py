@@ -47,16 +47,27 @@ def file_sets(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ..
     return tuple(dict.fromkeys(sets or languages))
 
 
+def places_of(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ...]:
+    """The sets of files, or else those called after a job ("models") or a part of the project ("the billing app")."""
+    sets = file_sets(tokens, names_too)
+    is_vague = all(token.has("language") for token in tokens if token.shape or token.has("files"))
+    called = [token for token in tokens if token.has("role", "area")]
+    if any_has(tokens, "joiner") or not is_vague:
+        return (*sets, *(glob for token in called if any_has(tokens, "joiner") for glob in _called(token.text)))
+    return tuple(glob for token in called[-1:] for glob in _called(token.text)) or sets
+
+
+def singular(word: str) -> str:
+    return re.sub(r"ies$", "y", word.lower()) if word.endswith("ies") else word.lower().removesuffix("s")
+
+
 def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
     """For a rule about what files hold."""
     own = [token for token in _places(statement) if token not in leaving_out]
-    paths = file_sets(own, names_too=True)
-    if not paths:
-        paths = _from_frames(statement)
-    excepted = list(exceptions_of(statement))
-    if any_has([*statement.main, *statement.part("if"), *statement.surroundings], "noun:production") or any(
-        token.prep == "in" and token.has("noun:runtime") for token in statement.main
-    ):
+    paths = places_of(own, names_too=True) or _from_frames(statement)
+    excepted = [*exceptions_of(statement), *_homes(statement)]
+    is_of_production = any_has([*statement.main, *statement.part("if"), *statement.surroundings], "noun:production")
+    if is_of_production or any_has(statement.under("in"), "noun:runtime"):
         excepted += ["@tests", "scripts/", "examples/"]
     if statement.has("prep:out") and paths == ("@code",):
         paths = ()
@@ -65,18 +76,37 @@ def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
 
 def exceptions_of(statement: Statement) -> tuple[str, ...]:
     own = {token.text for token in statement.main if token.shape}
-    found = list(file_sets(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
-    for other in statement.allowed:
+    found = list(places_of(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
+    excepting = [other for other in statement.beside if other.says("exception", "excepted", "exempt") and not other.bans]
+    for other in (*statement.allowed, *excepting):
         named = {token.text for token in other.things("code", "name")}
-        if not named or named & own or other.has("label:allow"):
+        is_about_it = not named and (other in statement.beside or len(other.unknown()) < 3)
+        if is_about_it or named & own or other.has("label:allow"):
             tokens = [token for token in other.tokens if token.text not in own]
             found += file_sets([token for token in tokens if token.shape == "path"] or tokens)
     return tuple(dict.fromkeys(found))
 
 
+def _homes(statement: Statement) -> tuple[str, ...]:
+    """Where a banned thing belongs: "go through `env.ts`", "it is read in `a.ts`, and no other file may"."""
+    told = [token for other in statement.beside if not other.bans for token in other.main if token.shape == "path"]
+    if any(other.bans and other.has("sign:other", "sign:elsewhere") for other in (statement, *statement.beside)):
+        return file_sets(told)
+    is_wrapped = statement.things("code", "name") and (statement.says("directly", "direct", "raw") or statement.is_contrast)
+    return tuple(token.text for token in told if is_wrapped and re.search(r"\w\.\w+$", token.text) and token not in statement.main)
+
+
+def _called(word: str) -> list[str]:
+    one = singular(word)
+    either = f"{{{one},{word.lower()},{word.title()}}}"
+    return [f"{either}/", f"{{,*_,*-,*.}}{either}.*", f"*{one.title()}.*"]
+
+
 def is_conditional(statement: Statement) -> bool:
     """It holds only at times, or has exceptions, that are told in words which no check can follow."""
-    condition = statement.part("if", "after", "before")
+    order = [name for name, part in statement.parts.items() if part]
+    is_gloss = order[:2] == ["except", "if"] and any(token.shape == "path" for token in statement.part("except"))
+    condition = [] if is_gloss else statement.part("if", "after", "before")  # "except in `a/`, where it is needed"
     is_general = all(
         t.is_mark or (t.tags and not t.has("verb:fail", "noun:green", "noun:copula", "verb:think")) or t.shape == "path"
         for t in condition
@@ -84,7 +114,7 @@ def is_conditional(statement: Statement) -> bool:
     if not is_general or statement.part("before"):
         return True
     exception = statement.part("except", "unless", "without")
-    return bool(exception) and not any(token.shape or token.has("files") for token in exception)
+    return bool(exception) and not any(token.shape or token.has("files", "role", "area") for token in exception)
 
 
 def _places(statement: Statement) -> list[Token]:

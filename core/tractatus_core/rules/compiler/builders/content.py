@@ -2,230 +2,205 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from dataclasses import replace
 from typing import Any
 
 from tractatus_core.rules.checks import snippets
-from tractatus_core.rules.checks.content import CONSTRUCTS, ForbiddenContent, compiled
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, QUOTED, USES
+from tractatus_core.rules.checks.content import ForbiddenContent, compiled
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders import holdings
+from tractatus_core.rules.compiler.builders.code_objects import is_narrowed, objects_of
+from tractatus_core.rules.compiler.builders.code_words import is_package_name, read_as_code
 from tractatus_core.rules.compiler.samples import telling_part
-from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, is_conditional, scope_of
-from tractatus_core.rules.compiler.shapes import PACKAGES
+from tractatus_core.rules.compiler.scope import exceptions_of, is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
-_TOOLS = load("vocabulary/tools")
-_QUOTED = {code: name for name, entry in CONSTRUCTS.items() for code in entry.get("code", ())}
+_CODE = load("vocabulary/code")
+_PACKAGES = load("vocabulary/packages")
+_ALSO_CODE = load("vocabulary/tools")["also_code"]
 # Verbs whose object is there already, so that banning the act does not ban the code.
 _NOT_WRITING = {"edit", "delete", "move", "name", "replace", "connect", "target", "pin", "think", "fail"}
 _OF_MESSAGES = ("noun:message", "noun:pr", "noun:pr_body", "noun:pr_title", "noun:subject", "noun:trailer")
 _QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
+# A prefix, a date, a sentence or an invented example.
+_UNSEARCHABLE = re.compile(r"""^(?:-+|>+|\w+_|[a-z]+:|_\w+|[\d-]+)$|^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo""")
 _LONGEST_SNIPPET = 48
+
+_Fields = dict[str, Any]
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    is_by_means = any((t.shape and t.prep == "with") or (t.has("construct") and " " in t.text) for t in statement.main)
-    if is_conditional(statement) or (statement.verbs and statement.verbs <= _NOT_WRITING and not is_by_means):
+    statement = read_as_code(statement)
+    note = _note_in(statement.part("without", "unless"))
+    if note:
+        statement = replace(statement, parts={k: v for k, v in statement.parts.items() if k not in ("without", "unless")})
+    objects = objects_of(statement)
+    if not objects or is_conditional(statement) or not _is_of_writing(statement) or is_narrowed(statement, objects):
         return
-    objects = [token for token in _objects(statement) if not _is_only_a_word(token, statement)]
-    if not objects or (statement.is_lead_in and statement.unknown()) or _is_narrowed(statement, objects):
-        return
-    scope = scope_of(statement, objects)._asdict()
-    if _is_only_of_messages(statement) and not scope["paths"]:
+    fields: _Fields = {**scope_of(statement, objects)._asdict(), "unless_noted": note}
+    if (statement.is_lead_in and statement.unknown()) or (_is_of_messages(statement) and not fields["paths"]):
         return
     if any_has(statement.under("in"), "noun:comment") and not statement.has("joiner"):
-        scope["within"] = "comments"
-    if any(
-        other.bans and (other.has("sign:other", "sign:elsewhere")) for other in (statement, *statement.beside)
-    ):  # "Config is read in `a.ts`. No other file may use X."
-        scope["except_paths"] += file_sets(
-            [t for o in statement.beside for t in o.tokens if t.shape == "path" and not o.bans]
-        )
+        fields["within"] = "comments"
     for token in objects:
-        yield from _ban(token, statement, scope)
+        yield from _ban(token, statement, fields)
 
 
 def required(statement: Statement) -> Iterator[Check]:
-    if any(token.is_unknown for token in statement.part("if", "unless", "except")) or statement.unknown("for", "in"):
+    if any(token.is_unknown for token in statement.part("if", "unless", "except")):
         return
-    yield from _contraries(statement)
+    yield from holdings.implied(statement)
+    statement = read_as_code(statement)
     yield from _confined(statement)
+    if not statement.unknown("for", "in"):
+        yield from _contraries(statement)
+        yield from _accompanied(statement)
+
+
+def _is_of_writing(statement: Statement) -> bool:
+    is_by_means = any((t.shape and t.prep == "with") or (t.has("construct") and " " in t.text) for t in statement.main)
+    return is_by_means or not statement.verbs or not statement.verbs <= _NOT_WRITING
+
+
+def _is_of_messages(statement: Statement) -> bool:
+    is_framed = any_has(statement.surroundings, "noun:message", "noun:pr", "act:commit") and statement.has("trait")
+    is_trailer = any(token.text.lower().rstrip(":").endswith("-by") for token in statement.main)
+    is_of_files_too = statement.has("noun:file", "files", "noun:comment") or statement.says("in code")
+    return (statement.has(*_OF_MESSAGES) or is_framed or is_trailer) and not is_of_files_too
+
+
+def _note_in(tokens: Sequence[Token]) -> str:
+    """The sort of remark that would make the code acceptable, unless the very remark is quoted."""
+    if any(token.shape == "code" and not token.text.startswith("TODO") for token in tokens):
+        return ""
+    words = {word.removesuffix("s") for token in tokens for word in token.text.lower().split()}
+    return next((name for name, entry in reversed(NOTES.items()) if words & set(entry["words"].split())), "")
 
 
 def _contraries(statement: Statement) -> Iterator[Check]:
     """Asking for named exports bans default ones."""
-    scope = scope_of(statement)._asdict()
-    scope["except_paths"] += tuple(path for other in statement.beside if other.bans for path in exceptions_of(other))
-    is_order = statement.demands and len(statement.unknown()) < 2 and not statement.things("path", preps=("in",))
-    for name in meanings(statement.main, "contrary") if not statement.unknown("to") else ():
-        is_listed = not statement.unknown() and name not in ("commonjs", "non_ascii")
-        if statement.mood == "require" or is_order or is_listed:
-            yield ForbiddenContent(named=name, **scope)
+    names = meanings(statement.main, "contrary")
+    if not names or statement.unknown("to") or statement.has("noun:history"):
+        return
+    paths, but = scope_of(statement)
+    but += tuple(path for other in statement.beside if other.bans for path in exceptions_of(other))
+    is_order = statement.demands and len(statement.unknown()) < 2
+    for name in names:
+        is_listed = not statement.unknown() and not CONSTRUCTS[name].get("often_mentioned")
+        if statement.mood == "require" or is_order or is_listed or statement.has("noun:agent"):
+            yield ForbiddenContent(named=name, paths=paths, except_paths=but)
 
 
 def _confined(statement: Statement) -> Iterator[Check]:
     """ "`process.env` may be read only in `config.ts`"; "only `db/` may import `pg`"."""
     main = statement.main
-    places = [
-        token for token in statement.under("in", "from", "to", "for") if token.shape == "path" or token.has("files")
-    ]
-    objects = [token for token in _objects(statement) if token not in places and token.prep != "with"]
     only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
-    if only is None or not objects:
+    if only is None:
         return
-    first = main.index(objects[0])
-    places = places or [token for token in main[only:first] if token.shape == "path" or token.has("files")]
-    is_of_place = (
-        only > first or statement.has("cue:allow") or (statement.has("verb:use", "verb:import") and first > only + 1)
-    )
-    for token in objects if places and is_of_place else ():
-        yield from _ban(token, statement, {"except_paths": file_sets(places)})
+    is_place = [token for token in main if token.shape == "path" or token.has("files", "role", "area")]
+    is_subject = only + 1 < len(main) and any_has(main[only + 1 :], "cue:allow") or statement.has("noun:copula")
+    places = [token for token in is_place if token.prep or (is_subject and not any_has(main[: main.index(token)], "verb"))]
+    objects = [token for token in objects_of(statement) if token not in places and token.prep != "with"]
+    objects = objects or [token for token in statement.things("code", "name", preps=("to",)) if statement.has("verb")]
+    if not (objects and places) or statement.unknown("in"):
+        return
+    place, first = main.index(places[0]), main.index(objects[0])
+    is_of_objects = only < first and not any_has(main[only:first], "verb", "cue:allow", "verdict") and not only < place < first
+    is_of_objects = is_of_objects or (place < only < first and not statement.has("noun:copula"))
+    is_permission = statement.has("cue:allow", "verdict:allow", "verb:use", "verb:import", "verb:read", "verb:place", "prep:for")
+    for token in objects if is_permission and not is_of_objects else ():
+        yield from _ban(token, statement, {"except_paths": places_of(places)})
 
 
-def _objects(statement: Statement) -> list[Token]:
+def _accompanied(statement: Statement) -> Iterator[Check]:
+    """ "Every `unsafe` block needs a `// SAFETY:` comment"; "always pass `timeout=` to `requests.get`"."""
     main = statement.main
-    cue = next((at for at, token in enumerate(main) if token.has("cue:forbid")), 0)
-    is_passive = any_has(main[cue:], "noun:copula") or (
-        not things_among(main[cue:]) and not any_has(main[cue:], "construct")
-    )
-    said = main if is_passive or not any_has(main[cue:], "verb") else main[cue:]
-    found = [token for token in said if _is_in_object_position(token, statement) and _is_code(token, statement, said)]
-    quoted = things_among(found)
-    if statement.things("option"):  # "skipping tests (`-DskipTests`)" is about the option
-        return [token for token in found if token.shape]
-    is_only_illustrated = any_has(found, "construct:focused_test", "construct:emoji", "construct:relative_import")
-    return (
-        quoted if quoted and all(t.prep in ("example", "with") for t in quoted) and not is_only_illustrated else found
-    )
+    cue = next((at for at, token in enumerate(main) if token.has("cue:require")), None)
+    if cue is None or len(statement.unknown()) > 2 or statement.part("rejected"):
+        return
+    subjects = [t for t in main[:cue] if not t.prep and (t.shape in ("code", "name") or t.has("construct"))]
+    subjects = subjects or statement.things("code", preps=("to", "on", "in"))
+    needed = [token for token in main[cue:] if token.shape in ("code", "name", "variable") and token not in subjects]
+    note = _note_in(main[cue:])
+    is_of_having = statement.has("verb:include", "sign:needs") or statement.says("pass", "set", "specify", "reference", "link")
+    for token in subjects if is_of_having or note else ():
+        is_remark = note or any(other.text.startswith(("//", "#")) for other in needed)
+        takes_arguments = re.search(r"^<\w+|\(|\w\.[a-z]\w*$", token.text) and len(needed) == 1
+        if is_remark or takes_arguments:
+            parts = {**statement.parts, "without": [replace(other, shape="code") for other in needed if not note]}
+            fields = {**scope_of(statement, [*subjects, *needed])._asdict(), "unless_noted": note}
+            yield from _ban(token, replace(statement, parts=parts, main=[token]), fields)
 
 
-def _is_in_object_position(token: Token, statement: Statement) -> bool:
-    if token.prep == "from":
-        return statement.has("verb:import")
-    if token.prep in ("to", "in"):
-        return bool(token.shape) and (
-            token.text.startswith("class ") or (token.prep == "to" and statement.says("cast", "casting"))
-        )
-    return token.prep in ("", "example", "with", "of", "as")
-
-
-def _is_code(token: Token, statement: Statement, said: Sequence[Token]) -> bool:
-    is_imported = statement.has("verb:import")
-    match token.shape:
-        case "command":
-            is_function = token.text in _TOOLS["also_code"] and not statement.has("verb:run")
-            is_function = is_function and (
-                bool(statement.things("code", "name")) or any_has([*statement.main, *statement.surroundings], "files")
-            )
-            return is_function or (" " not in token.text and statement.has("verb:import", "verb:install"))
-        case "path" | "address" if is_imported:
-            return token.prep != "from" or not any(other.shape and not other.prep for other in said)
-        case "path":  # Go's `io/ioutil`
-            return (
-                bool(re.fullmatch(r"[a-z]+/[a-z]+", token.text))
-                and statement.has("verb:use", "noun:dependency")
-                and not token.prep
-            )
-        case "text":
-            return " " in token.text and statement.has("verb:write", "noun:comment") and not statement.unknown()
-    return token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in _QUOTED)
-
-
-def _is_only_a_word(token: Token, statement: Statement) -> bool:
-    """A bare name is code only where the sentence is plainly about using it."""
-    if token.shape != "name" or token.text in _QUOTED or token.text.lower() in PACKAGES:
-        return False
-    is_example = statement.is_contrast and token.text.isalpha() and not statement.has("verb", "verdict", "label")
-    return is_example or (not token.quoted and bool(statement.unknown()))
-
-
-def _is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
-    """Words around the object tell when or how it is banned."""
-    first, after = objects[0], statement.after(objects[0])
-    before = statement.main[: len(statement.main) - len(after) - 1]
-    is_other_act = any(
-        (a.has("cue:forbid") and b.has("verb:think")) or b.has("sign:evade") for a, b in pairwise(before)
-    )
-    strange = [token for token in before if token.is_unknown and not token.prep]
-    has_verb = (
-        statement.verbs or statement.says("no", "avoid") or any_has(after, "verdict", "cue") or first.shape == "code"
-    )
-    if first.prep not in ("with", "example") and (
-        is_other_act or len(strange) > 1 + any_has(before, "cue") or (strange and not (has_verb and first.shape))
-    ):
-        return True
-    later = [token for token in after if token.is_unknown]
-    if (
-        statement.unknown("in")
-        or any(t.prep in ("on", "with", "as", "from") for t in later)
-        or sum(not t.prep for t in later) > 1 + any_has(after, "verdict", "cue")
-    ):
-        return True
-    is_beside_code = any(
-        t not in objects and not t.text.islower()
-        for t in statement.things("code", "name", preps=("in", "on", "for", "to"))
-    )
-    is_paired = not first.prep and any(token.prep == "with" for token in objects)
-    is_some_mock = first.has("construct:mock") and (later or objects[1:] or statement.has("noun:value"))
-    is_for_one_end = any(t.prep in ("for", "to") for t in later) and not (
-        statement.has("noun:purpose") or statement.recommended
-    )
-    return bool(is_beside_code or is_paired or is_some_mock or is_for_one_end)
-
-
-def _is_only_of_messages(statement: Statement) -> bool:
-    is_framed = any_has(statement.surroundings, "noun:message", "noun:pr", "act:commit") and statement.has("trait")
-    is_framed = is_framed or any(token.text.lower().rstrip(":").endswith("-by") for token in statement.main)
-    return (statement.has(*_OF_MESSAGES) or is_framed) and not statement.has("noun:file", "files", "noun:comment")
-
-
-def _ban(token: Token, statement: Statement, scope: dict[str, Any]) -> Iterator[Check]:
-    good = [other.text for sibling in statement.siblings if sibling.demands for other in sibling.main]
-    is_alone = sum(other.bans for other in statement.siblings if other.sentence != statement.sentence) < 3
-    text = (
-        telling_part(token.text, good)
-        if statement.is_sample and is_alone
-        else ""
-        if statement.is_sample
-        else token.text
-    )
+def _ban(token: Token, statement: Statement, fields: _Fields) -> Iterator[Check]:
+    text = _telling(token, statement)
     advice = [other.text for other in statement.recommended if other.shape in ("code", "name") and other.text != text]
-    shared = {**scope, "instead": next(iter(advice), "")}
-    is_everywhere = not any(scope.values())
-    is_package = (
-        text.lower() in PACKAGES
-        or (token.shape == "command" and text not in _TOOLS["also_code"])
-        or statement.has("verb:install", "noun:dependency")
-        or _QUALIFIED_PACKAGE.fullmatch(text)
+    is_everywhere = not fields.get("paths") and not fields.get("except_paths")
+    fields = {**fields, "instead": next(iter(advice), "")}
+    if names := [QUOTED[text]] if token.quoted and text in QUOTED else token.meanings("construct"):
+        yield from (ForbiddenContent(named=name, unless=_excuses(statement), **fields) for name in names)
+    elif form := _form(text, token, statement):
+        yield ForbiddenContent(code=text, used_as=form, **fields)
+    elif _is_module(text, token, statement):
+        name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text.lower())
+        yield ForbiddenContent(imports=name, **fields)
+        if _is_package(text, token, statement):
+            yield from [NewDependency(packages=(name,), instead=fields["instead"])] * is_everywhere
+        elif token.shape == "name" and not text.islower():  # one name out of a module
+            yield ForbiddenContent(code=text, **fields)
+    elif _is_searchable(text) and all(t.text in _ALSO_CODE for t in statement.things("command", preps=("",))):
+        unless = (*_excuses(statement), *filter(compiled(snippets.code_pattern(text)).search, advice))
+        if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
+            yield ForbiddenContent(code=text, unless=tuple(dict.fromkeys(unless)), **fields)
+        if re.fullmatch(_PACKAGES["looks_like"], text) and statement.verbs <= {"use", "write"} and is_everywhere:
+            yield NewDependency(packages=(text,), instead=fields["instead"])
+
+
+def _telling(token: Token, statement: Statement) -> str:
+    if not statement.is_sample:
+        return token.text
+    good = [other.text for sibling in statement.siblings if sibling.demands for other in sibling.main]
+    is_one_of_few = sum(other.bans for other in statement.siblings if other.sentence != statement.sentence) < 3
+    return telling_part(token.text, good) if is_one_of_few else ""
+
+
+def _form(text: str, token: Token, statement: Statement) -> str:
+    """The one use of a name that is banned: "never catch `Throwable`", "`provider` blocks"."""
+    if token.shape == "text" and re.fullmatch(r"[\w' -]+", text):
+        return "word"
+    for name, entry in USES.items():
+        is_said = "verbs" not in entry or statement.says(*entry["verbs"].split())
+        if is_said and "fits" in entry and re.fullmatch(entry["fits"], text) and not is_package_name(text):
+            return name
+    return ""
+
+
+def _is_package(text: str, token: Token, statement: Statement) -> bool:
+    is_program = token.shape == "command" and text not in _ALSO_CODE
+    is_called_so = statement.has("verb:install") or any_has([*statement.under("", "as"), *statement.surroundings[-3:]], "noun:dependency")
+    is_spelled_so = bool(_QUALIFIED_PACKAGE.fullmatch(text))
+    is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
+        re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
     )
-    is_module = is_package or token.shape in ("path", "address") or statement.has("verb:import")
-    if text in _TOOLS["blocks"] and statement.says("block", "blocks"):
-        yield ForbiddenContent(regex=rf'^\s*({text})\s+["{{]', example=f'{text} "a" {{', **shared)
-    elif names := [_QUOTED[text]] if token.quoted and text in _QUOTED else token.meanings("construct"):
-        yield from (ForbiddenContent(named=name, **shared) for name in names)
-    elif is_module and re.fullmatch(r"[\w@./*:~-]+", text):
-        name = text if token.quoted else _TOOLS["spellings"].get(text.lower(), text.lower())
-        yield ForbiddenContent(imports=name, **shared)
-        if is_package and is_everywhere:
-            yield NewDependency(packages=(name,), instead=shared["instead"])
-        elif not is_package and token.shape == "name" and not text.islower():  # one name out of a module
-            yield ForbiddenContent(code=text, **shared)
-    elif _is_searchable(text) and all(t.text in _TOOLS["also_code"] for t in statement.things("command", preps=("",))):
-        yield from _snippet(text, advice, statement, shared)
-        if re.fullmatch(_TOOLS["package_like"], text) and statement.verbs <= {"use"} and is_everywhere:
-            yield NewDependency(packages=(text,), instead=shared["instead"])
+    return is_package_name(text) or is_program or is_called_so or is_spelled_so or is_added
+
+
+def _is_module(text: str, token: Token, statement: Statement) -> bool:
+    is_imported = token.shape in ("path", "address") or statement.has("verb:import") or statement.says("imports")
+    return bool(re.fullmatch(r"[\w@./*:~-]+", text)) and (is_imported or _is_package(text, token, statement))
 
 
 def _is_searchable(text: str) -> bool:
-    return 1 < len(snippets.opening(text)) <= _LONGEST_SNIPPET and not re.fullmatch(r"-+|\w+[_:]|>+", text)
+    return 1 < len(snippets.opening(text)) <= _LONGEST_SNIPPET and not _UNSEARCHABLE.search(text)
 
 
-def _snippet(text: str, advice: Sequence[str], statement: Statement, shared: dict[str, Any]) -> Iterator[Check]:
-    excuses = [*statement.part("except", "unless", "without"), *(t for other in statement.allowed for t in other.main)]
-    unless = [token.text for token in excuses if token.shape in ("code", "name") and token.text != text]
-    unless = [other for other in unless if not any(other == own.text for own in statement.main)]
-    unless += filter(compiled(snippets.code_pattern(text)).search, advice)
-    if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
-        yield ForbiddenContent(code=text, unless=tuple(unless), **shared)
+def _excuses(statement: Statement) -> tuple[str, ...]:
+    """Code that makes the banned code fine."""
+    own = [token.text for token in statement.main if token.shape]
+    told = [token for token in statement.part("except", "unless", "without") if token.prep != "in"]
+    variants = [t for other in statement.allowed for t in other.main if any(text.strip("()") in t.text for text in own)]
+    return tuple(t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own)

@@ -4,88 +4,139 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tractatus_core.rules.checks.dependency import NewDependency, is_manifest
 from tractatus_core.rules.checks.content import RequiredContent
-from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.secret import HardCodedSecret
+from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.scope import file_sets, is_conditional, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
 
+_CODE = load("vocabulary/code")
+_PACKAGES = load("vocabulary/packages")
+_RIVALS = {name: group.split() for group in _PACKAGES["rivals"] for name in group.split()}
 _ANY_LICENCE = "Copyright|SPDX|License"
-_FILE_NOUN = re.compile(r"\b(?:file|module|script)s?$", re.IGNORECASE)
+_FILE_NOUN = re.compile(r"\b(?:file|module|script|header|doc|page)s?$", re.IGNORECASE)
+_STATEMENT = re.compile(r"[ =]|^[#@'\"]|^SPDX")
 
 
 def secrets(statement: Statement) -> Iterator[Check]:
-    is_other_sense = any(
-        a.is_unknown and b.text.lower().startswith(("token", "key")) for a, b in pairwise(statement.main)
-    )
-    if is_conditional(statement) or is_other_sense or not any_has(statement.under("", "example", "of"), "noun:secret"):
+    if is_conditional(statement) or not _is_of_secrets(statement):
         return
     is_committed = statement.has("act:commit", "act:push", "noun:git")
-    is_bare_ban = not statement.verbs and (
-        statement.has("prep", "mark:filler") or statement.leans_on or not statement.beside
-    )
-    is_written = bool(statement.verbs & {"hardcode", "write", "place", "include"} or is_bare_ban)
-    is_elsewhere = (
-        statement.has("sign:logs")
-        or statement.unknown("in", "to")
-        or statement.things("code", "name", preps=("in", "to"))
-    )
-    if is_committed or statement.has("verb:hardcode") or (is_written and not is_elsewhere):
+    is_bare_ban = not statement.verbs and not statement.unknown("for", "with")
+    is_written = bool(statement.verbs & {"write", "place", "include"}) or is_bare_ban
+    is_hard_coded = bool(fitting(statement.main, _CODE["secrets"]["written"]))
+    is_in_files = any_has(statement.under("in", "to", "out"), "files", "noun:file", "sign:in_git")
+    is_elsewhere = statement.has("sign:logs", "noun:message", "noun:pr") or statement.unknown("in", "to")
+    is_elsewhere = is_elsewhere or statement.things("code", "name", preps=("in", "to"))
+    if is_committed or is_hard_coded or (is_written and (is_in_files or not is_elsewhere)):
         paths, but = scope_of(statement)
-        yield HardCodedSecret(paths=() if paths == ("@code",) or statement.has("joiner") else paths, except_paths=but)
+        is_general = paths == ("@code",) or any_has(statement.under("in", "to"), "joiner")
+        yield HardCodedSecret(paths=() if is_general else paths, except_paths=but)
     if is_committed:
         yield ProtectedPath(paths=("@keys",), against=("commit",))
 
 
 def dependencies(statement: Statement) -> Iterator[Check]:
-    is_of_any = any_has(statement.under("", "of"), "noun:dependency") and not statement.things(
-        "name", "code", "command"
-    )
-    is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero")
-    is_adding = statement.verbs & {"write", "install", "import"} or (is_new and statement.verbs <= {"use", "include"})
+    statement = read_as_code(statement)
+    manifests = [token for token in statement.things("path", preps=("to", "in")) if is_manifest(token.text)]
+    is_of_any = any_has(statement.under("", "of"), "noun:dependency") or (manifests and statement.says("anything", "entries"))
+    is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero") or _is_bare(statement)
+    is_adding = statement.verbs & {"write", "install", "import"} or (is_new and statement.verbs <= {"use", "include", "finish"})
     is_narrowed = statement.unknown("", "in", "on", "for", "to") or statement.acts or is_conditional(statement)
-    is_of_how = (
-        statement.says("by hand", "manually") or statement.has("verb:edit") or statement.things("path", preps=("with",))
-    )
-    if is_of_any and is_adding and not is_narrowed and not is_of_how:
-        is_dev_fine = any(token.text.lower().startswith("dev") for other in statement.allowed for token in other.main)
-        yield NewDependency(except_dev=statement.has("noun:runtime") or is_dev_fine)
+    is_named = any(token.text not in _CODE["dependency_keys"] for token in statement.things("name", "code", "command"))
+    is_of_how = statement.says("by hand", "manually", "directly", "globally", "global") or statement.has("verb:edit") or statement.things("path", preps=("with",))
+    if is_of_any and is_adding and not (is_narrowed or is_named or is_of_how):
+        folders = tuple(token.text for token in statement.things("path") if "." not in token.text)
+        yield NewDependency(except_dev=_spares_dev(statement), paths=folders)
+
+
+def implied(statement: Statement) -> Iterator[Check]:
+    """The bans in "secrets come from the environment", "standard library only" and "use zod"."""
+    if statement.has("noun:history") or statement.is_sample:
+        return
+    is_told = statement.demands or statement.has("verb:place", "noun:agent")
+    if is_told and _is_of_secrets(statement) and fitting(statement.main, _CODE["secrets"]["kept"]) and len(statement.unknown()) < 4:
+        yield HardCodedSecret()
+    is_self_sufficient = any(fitting(statement.main, description) for description in _PACKAGES["self_sufficient"])
+    if is_self_sufficient and len(statement.unknown()) < 3 and not statement.things("name", "code") and not statement.under("for"):
+        folders = tuple(token.text for token in statement.things("path") if "." not in token.text)
+        yield NewDependency(except_dev=_spares_dev(statement), paths=folders)
+    if statement.demands and statement.has("verb:use", "cue:only") and not statement.things("path"):
+        yield from _rivals(statement)
 
 
 def headers(statement: Statement) -> Iterator[Check]:
-    names_files = any(_FILE_NOUN.search(token.text) for token in statement.main)
-    is_of_every = statement.mood == "require" or statement.says("every", "each", "all", "new")
-    at_top = statement.has("verb:begin", "noun:top", "noun:licence")
-    is_told = (
-        at_top
-        or statement.has("verb:include", "verb:use")
-        or (statement.demands and statement.has("cue:require", "verb:write"))
-    )
-    is_of_names = statement.has("noun:file_name", "verb:name", "noun:message")
-    is_narrowed = len(statement.unknown()) > (4 if statement.has("noun:licence") else 1) or any(
-        t.is_unknown for t in statement.part("if", "unless", "except")
-    )
-    if (
-        not (names_files or statement.has("files") or statement.things("path"))
-        or not (is_of_every and is_told)
-        or is_of_names
-        or is_narrowed
-        or statement.is_sample
-    ):
+    texts = _header_texts(statement)
+    if not texts or any(token.is_unknown for token in statement.part("if", "unless", "except")):
         return
-    quoted = [token for token in statement.under("", "with", "example") if token.quoted]
-    texts = [
-        t.text for t in quoted if t.shape in ("code", "text") or t.text.startswith(("set -", "#!", "use ", "SPDX"))
-    ]
-    if not (texts and re.search(r"[ =]|^[#@]", texts[0]) and (at_top or names_files)):
-        texts = [_ANY_LICENCE] * (statement.has("noun:licence") and not statement.has("verb:edit"))
-    is_source = [t for t in statement.things("path", preps=("in", "from")) if "." in t.text and "*" not in t.text]
-    paths = file_sets([token for token in statement.main if token.text not in texts and token not in is_source])
-    scope = scope_of(statement)
-    for text in texts:
-        yield RequiredContent(
-            text=text, at_top=at_top, paths=paths or scope.paths or ("@code",), except_paths=scope.except_paths
-        )
+    usual = next((files for mark, files in _CODE["preambles"].items() if mark in texts[0]), "")
+    said = [*statement.main, *(statement.frames[-1].main if statement.is_sample and statement.frames else ())]
+    at_top = any_has(said, "verb:begin", "noun:top", "noun:licence") or bool(fitting(said, "start begin open + with"))
+    is_of_files = any(_FILE_NOUN.search(token.text) or token.has("files") or token.shape == "path" for token in said)
+    is_of_every = statement.mood == "require" or any(t.text.lower() in ("every", "each", "all", "new") for t in said)
+    is_told = at_top or any_has(said, "verb:include", "verb:use", "verb:write", "cue:require", "verdict:require")
+    if usual:
+        is_meant = is_told and (is_of_every or is_of_files or statement.demands) and len(statement.unknown()) <= 4
+    else:
+        is_in_files = at_top or any(_FILE_NOUN.search(token.text) for token in said)
+        is_meant = is_told and is_of_every and is_of_files and is_in_files and len(statement.unknown()) <= 1 + at_top
+    if is_meant and not statement.has("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit"):
+        scope = scope_of(statement)
+        paths = file_sets([token for token in said if _tells_which_files(token, texts)]) or scope.paths
+        is_vague = paths in ((), ("@code",), ("@scripts",)) or usual == "@headers" and all(p[0] == "@" for p in paths)
+        for text in texts:
+            yield RequiredContent(
+                text=text, at_top=at_top, paths=(usual or "@code",) if is_vague else paths, except_paths=scope.except_paths
+            )
+
+
+def _is_of_secrets(statement: Statement) -> bool:
+    is_other_sense = any(
+        before.text.lower() in _CODE["secrets"]["other_senses"].split() and token.has("noun:secret")
+        for before, token in pairwise(statement.main)
+    )
+    named = [token for token in statement.under("", "example", "of") if token.has("noun:secret")]
+    is_only_vague = all(token.text.lower() in ("token", "tokens", "keys") for token in named)
+    return bool(named) and not is_other_sense and not (is_only_vague and (statement.unknown("") or statement.has("construct")))
+
+
+def _is_bare(statement: Statement) -> bool:
+    """ "No dependencies." """
+    return all(token.has("cue", "noun:dependency", "noun:runtime", "mark") for token in statement.words)
+
+
+def _spares_dev(statement: Statement) -> bool:
+    others = [*statement.part("except"), *(token for other in statement.allowed for token in other.main)]
+    return statement.has("noun:runtime") or bool(fitting(others, "dev test")) or statement.says(*_CODE["dependency_keys"]) and any(t.quoted and t.text in _CODE["dependency_keys"] for t in statement.main)
+
+
+def _rivals(statement: Statement) -> Iterator[Check]:
+    mentioned = {token.text.lower() for other in (statement, *statement.beside, *statement.siblings) for token in other.tokens}
+    for token in statement.things("name", preps=("", "with")):
+        if rivals := tuple(name for name in _RIVALS.get(token.text.lower(), ()) if name not in mentioned):
+            yield NewDependency(packages=rivals, instead=token.text)
+
+
+def _header_texts(statement: Statement) -> list[str]:
+    quoted = [token.text for token in statement.under("", "with", "example") if token.quoted and token.shape != "path"]
+    known = [text for text in quoted if any(mark in text for mark in _CODE["preambles"])]
+    if statement.is_sample:
+        is_led_up_to = statement.frames and statement.frames[-1].has("verb:begin", "noun:top", "verb:include")
+        return known if is_led_up_to and not statement.frames[-1].has("noun:licence") else []
+    shapes = {token.text: token.shape for token in statement.main}
+    texts = known or [text for text in quoted if shapes[text] in ("code", "text") and _STATEMENT.search(text)]
+    is_alternatives = statement.has("joiner:or") and len(texts) > 1
+    if texts:
+        return ["|".join(texts)] if is_alternatives else texts
+    return [_ANY_LICENCE] if statement.has("noun:licence") else []
+
+
+def _tells_which_files(token: Token, texts: list[str]) -> bool:
+    """Not the header itself, nor the file that it is to be copied from."""
+    is_one_file = token.shape == "path" and "*" not in token.text and re.search(r"\w\.\w|^LICEN", token.text)
+    return token.text not in texts and not (is_one_file and token.prep) and token.text.lower() != "header"

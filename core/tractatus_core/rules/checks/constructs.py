@@ -1,0 +1,54 @@
+"""What the vocabulary knows of code, and how a banned thing is searched for."""
+
+import re
+from typing import Any, NamedTuple
+
+import re2
+
+from tractatus_core.rules.checks import snippets
+from tractatus_core.rules.checks.source import Region
+from tractatus_resources import load
+
+_CODE = load("vocabulary/code")
+CONSTRUCTS: dict[str, dict[str, Any]] = load("vocabulary/constructs")
+QUOTED = {code: name for name, entry in CONSTRUCTS.items() for code in entry.get("code", ())}
+USES: dict[str, dict[str, Any]] = _CODE["uses"]
+NOTES: dict[str, dict[str, str]] = _CODE["notes"]
+
+
+class Search(NamedTuple):
+    name: str
+    pattern: str
+    sample: str
+    region: Region = "code"
+    files: tuple[str, ...] = ("@code",)
+    unless: str = ""  # a pattern that clears the line
+
+
+def for_construct(name: str) -> Search:
+    return _of_entry(CONSTRUCTS[name], "")
+
+
+def for_use(code: str, use: str) -> Search:
+    return _of_entry(USES[use], code)
+
+
+def for_import(module: str) -> Search:
+    return Search(f"an import of `{module}`", snippets.import_pattern(module), f'import "{module.replace("*", "x")}"')
+
+
+def for_code(code: str) -> Search:
+    region: Region = "code"
+    if re.search(_CODE["beyond_code"], code):
+        region = "anywhere"
+    elif re.search(_CODE["in_strings"], code):
+        region = "uncommented"
+    files = ("@code", "@config") if re.search(r"[:=]|^[A-Z]+ |^<[A-Z]", code) else ("@code",)
+    return Search(f"`{code}`", snippets.code_pattern(code), snippets.code_sample(code), region, files)
+
+
+def _of_entry(entry: dict[str, Any], code: str) -> Search:
+    name, sample = (entry[key].replace("NAME", code) for key in ("name", "sample"))
+    pattern = "(?m)" + entry["pattern"].replace("NAME", re2.escape(code))
+    files = tuple(entry.get("files", ["@code"]))
+    return Search(name, pattern, sample, entry.get("region", "code"), files, entry.get("unless", ""))

@@ -1,0 +1,119 @@
+"""Words of a statement that mean something only when it is about code: bare names, asides and loose descriptions."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from tractatus_core.rules.checks.constructs import CONSTRUCTS
+from tractatus_core.rules.compiler.scope import singular
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+_CODE = load("vocabulary/code")
+_PACKAGES = load("vocabulary/packages")
+_LISTS = {
+    name: frozenset(_CODE[name].split())
+    for name in ("bare", "verbs", "asides", "settings", "purposes", "roles", "containers")
+}
+_PACKAGE_NAMES = frozenset(_PACKAGES["names"].split() + _PACKAGES["capitalised"].split())
+_DESCRIPTIONS = [
+    (f"{group}:{name}", description)
+    for name, entry in CONSTRUCTS.items()
+    for group, key in (("construct", "about"), ("contrary", "against"))
+    for description in entry.get(key, ())
+]
+_CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
+
+
+def read_as_code(statement: Statement) -> Statement:
+    """The same statement, with those words known."""
+    parts = {name: _known(part, is_place=name == "except") for name, part in statement.parts.items()}
+    group = "construct" if statement.bans else "contrary"
+    return replace(statement, main=_known(_described(statement.main, group)), parts=parts)
+
+
+def is_package_name(text: str) -> bool:
+    return text in _PACKAGE_NAMES or text.lower() in _PACKAGE_NAMES
+
+
+def fitting(tokens: Sequence[Token], description: str) -> list[Token]:
+    """The tokens that fit "sql quer + concat interpolat", if each of its groups has a word that starts so."""
+    found: list[Token] = []
+    for group in _groups(description):
+        if not (fit := [token for token in tokens if group.search(token.text)]):
+            return []
+        found += fit
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _groups(description: str) -> list[re.Pattern[str]]:
+    choices = ("|".join(group.split()) for group in description.split(" + "))
+    return [re.compile(rf"(?:^|\s)[@.]?(?:{choice})", re.IGNORECASE) for choice in choices]
+
+
+def _described(tokens: Sequence[Token], group: str) -> list[Token]:
+    """ "Build SQL by joining strings" names a construct, in whatever order."""
+    words = [token for token in tokens if not (token.has("cue") or token.shape == "path" or len(token.text) > 24)]
+    for tag, description in _DESCRIPTIONS if words else ():
+        if tag.startswith(group) and not any_has(tokens, tag) and (fit := fitting(words, description)):
+            named = Token("a description", frozenset({tag, group}))
+            rest = [token for token in tokens if token not in fit or token.has("language")]
+            at = tokens.index(min(fit, key=tokens.index))
+            return [*rest[:at], named, *rest[at:]]
+    return list(tokens)
+
+
+def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
+    cue = next((at for at, token in enumerate(tokens) if token.has("cue")), 0)
+    is_active = not any_has(tokens[cue : cue + 2], "noun:copula") and any_has(tokens[cue:], "verb")
+    found = []
+    for at, token in enumerate(tokens):
+        tells_where = is_place or token.prep in ("in", "out") or (at < cue and is_active and not token.prep)
+        following = tokens[at + 1].text if at + 1 < len(tokens) else ""
+        known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)
+        found.append(known or _as_aside(token, is_verb=at in (cue + 1, cue + 2)))
+    return found
+
+
+def _as_place(token: Token, following: str) -> Token | None:
+    if token.shape or token.has("files", "noun:production"):
+        return None
+    if singular(token.text) in _LISTS["roles"]:
+        return _tagged(token, "role")
+    return _tagged(token, "area") if token.is_unknown and _is_among(following, "containers") else None
+
+
+def _as_name(token: Token, before: Token) -> Token | None:
+    if token.shape or token.has("construct", "language"):
+        return None
+    if token.text in _LISTS["bare"] and (token.is_unknown or before.has("verb", "cue") and before.text.lower() != "not"):
+        return replace(token, shape="name", quoted=True, tags=frozenset())
+    is_name = _CAMEL_CASE.fullmatch(token.text) or is_package_name(token.text)
+    return replace(token, shape="name") if token.is_unknown and is_name and token.prep in ("", "example", "with") else None
+
+
+def _as_aside(token: Token, is_verb: bool) -> Token:
+    word = token.text.lower()
+    if token.shape or token.is_mark:
+        return token
+    if is_verb and not token.prep and word in _LISTS["verbs"]:
+        return replace(token, tags=(token.tags - {"verb:think", "verb:connect"}) | {"verb", "verb:use"})
+    if not token.is_unknown:
+        return token
+    if token.prep in ("for", "to") and (_is_among(word, "purposes") or word in _LISTS["verbs"]):
+        return _tagged(token, "noun:purpose")
+    is_setting = token.prep in ("in", "on", "for") and _is_among(word, "settings")
+    is_aside = token.prep not in ("in", "on") and (_is_among(word, "asides") or word in _LISTS["verbs"])
+    return _tagged(token, "aside") if is_setting or is_aside else token
+
+
+def _is_among(word: str, *lists: str) -> bool:
+    forms: Iterable[str] = (word.lower(), singular(word))
+    return any(form in _LISTS[name] for name in lists for form in forms)
+
+
+def _tagged(token: Token, tag: str) -> Token:
+    return replace(token, tags=token.tags | {tag})
