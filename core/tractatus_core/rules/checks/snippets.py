@@ -82,13 +82,13 @@ def import_pattern(module: str) -> str:
     name = re2.escape(module).replace(r"\*", r"[^'\x22\s]*")
     dotted = name.replace(r"\-", "[-_]").replace(r"\/", r"(?:[./\\]|::)")
     within = r"""(?:[^'"\s]*/)?""" if is_folder else "(?:node:|package:)?"
-    quoted = rf"""['"<]{within}{name}(?:[/.][^'"\s]*)?['">]"""
+    quoted = rf"""['"<]{within}(?i:{name})(?:[/.][^'"\s]*)?['">]"""
     statement = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
     package = r"(?:[\w.]+\.)?" if is_folder else r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
     return (
         rf"""(?m)(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"""
         rf"""|^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"""
-        rf"""|^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?{name}(?:/[^"\s]*)?")$"""
+        rf"""|^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name})(?:/[^"\s]*)?")$"""
     )
 
 
@@ -102,7 +102,7 @@ def _part_pattern(match: re.Match[str]) -> str:
         return "['\"]"
     if part.isspace():
         return r"[ \t]+" if around.isalnum() else r"[ \t]*"
-    if part in ("=", ":") and re.fullmatch(r"\w\S?", around):
+    if part in ("=", ":") and re.fullmatch(r"\w[^\s:=]?", around):
         return rf"[ \t]*{part}[ \t]*"
     if part == "\\" and not re.match(r"\w", around):  # PHP's global namespace
         return r"\\?"

@@ -127,8 +127,8 @@ def _places(statement: Statement) -> list[Token]:
         and not any_has(main[cue:], "noun:copula")
     )
     subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
-    placed = [t for t in main if t.prep in ("in", "out") or (t.prep in ("for", "to", "from") and t.shape != "name")]
-    placed += [t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on]
+    placed = [t for t in main if t.prep in ("in", "out") or (t.prep == "on" and t.has("files")) or (t.prep in ("for", "to", "from") and t.shape != "name")]
+    placed += [t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on and not statement.is_contrast]
     if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
         is_what = not any(t.shape and not t.prep and t not in subject for t in main)
         placed = [t for t in placed if not (t.prep == "from" and is_what)]

@@ -44,7 +44,7 @@ def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
         or _is_description(statement, after)
         or _is_elsewhere(statement, objects)
         or _is_for_one_end(statement, after, is_common)
-        or (is_common and bool(statement.unknown("", "example") or statement.says("top-level")))
+        or (is_common and bool(statement.unknown() or statement.says("top-level")))
         or (not first.prep and any(token.prep == "with" for token in objects) and bool(first.shape))
         or (first.has("construct:mock") and not all(t.has("mark", "files", "prep") or t.is_mark for t in after))
     )
@@ -99,6 +99,8 @@ def _is_code_too(command: Token, statement: Statement) -> bool:
 
 def _is_only_a_word(token: Token, statement: Statement) -> bool:
     """A bare name is code only where the sentence is plainly about using it."""
+    if not token.quoted and token.shape == "name" and things_among(statement.after(token)[:1]):
+        return token.prep == statement.after(token)[0].prep  # "JUnit's `assertEquals`"
     if token.shape != "name" or token.text in QUOTED or is_package_name(token.text):
         return False
     if not token.quoted:

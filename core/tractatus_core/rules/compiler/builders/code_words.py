@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 
 from tractatus_core.rules.checks.constructs import CONSTRUCTS
 from tractatus_core.rules.compiler.scope import singular
@@ -42,13 +42,13 @@ def fitting(tokens: Sequence[Token], description: str) -> list[Token]:
     """The tokens that fit "sql quer + concat interpolat", if each of its groups has a word that starts so."""
     found: list[Token] = []
     for group in _groups(description):
-        if not (fit := [token for token in tokens if group.search(token.text)]):
+        if not (fit := [token for token in tokens if (group.fullmatch if token.quoted else group.search)(token.text)]):
             return []
         found += fit
     return found
 
 
-@lru_cache(maxsize=1024)
+@cache
 def _groups(description: str) -> list[re.Pattern[str]]:
     choices = ("|".join(group.split()) for group in description.split(" + "))
     return [re.compile(rf"(?:^|\s)[@.]?(?:{choice})", re.IGNORECASE) for choice in choices]
@@ -56,14 +56,25 @@ def _groups(description: str) -> list[re.Pattern[str]]:
 
 def _described(tokens: Sequence[Token], group: str) -> list[Token]:
     """ "Build SQL by joining strings" names a construct, in whatever order."""
-    words = [token for token in tokens if not (token.has("cue") or token.shape == "path" or len(token.text) > 24)]
-    for tag, description in _DESCRIPTIONS if words else ():
-        if tag.startswith(group) and not any_has(tokens, tag) and (fit := fitting(words, description)):
-            named = Token("a description", frozenset({tag, group}))
-            rest = [token for token in tokens if token not in fit or token.has("language")]
-            at = tokens.index(min(fit, key=tokens.index))
-            return [*rest[:at], named, *rest[at:]]
+    words = [token for token in tokens if not (token.has("cue") or token.shape == "path" or token.is_mark)]
+    if not _any_description(group).search(" ".join(token.text for token in words)):
+        return list(tokens)
+    for tag, description in _DESCRIPTIONS:
+        fit = fitting(words, description) if tag.startswith(group) and not any_has(tokens, tag) else []
+        if fit and not any(token.shape == "code" and not token.prep and token not in fit for token in tokens):
+            places = {at for at, token in enumerate(tokens) if token in fit and not token.has("language")}
+            places |= {at - 1 for at in places if at and tokens[at - 1].is_unknown and tokens[at - 1].prep}
+            rest = [token for at, token in enumerate(tokens) if at not in places]
+            first = min(places, default=0)
+            return [*rest[:first], Token("a description", frozenset({tag, group})), *rest[first:]]
     return list(tokens)
+
+
+@cache
+def _any_description(group: str) -> re.Pattern[str]:
+    """A quick test, by the first group of each."""
+    starts = {word.rstrip("$") for tag, text in _DESCRIPTIONS if tag.startswith(group) for word in text.split(" + ")[0].split()}
+    return re.compile(rf"(?:^|[\s@.])(?:{'|'.join(starts)})", re.IGNORECASE)
 
 
 def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:

@@ -146,7 +146,7 @@ def _ban(token: Token, statement: Statement, fields: _Fields) -> Iterator[Check]
     elif form := _form(text, token, statement):
         yield ForbiddenContent(code=text, used_as=form, **fields)
     elif _is_module(text, token, statement):
-        name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text.lower())
+        name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text)
         yield ForbiddenContent(imports=name, **fields)
         if _is_package(text, token, statement):
             yield from [NewDependency(packages=(name,), instead=fields["instead"])] * is_everywhere
@@ -202,5 +202,5 @@ def _excuses(statement: Statement) -> tuple[str, ...]:
     """Code that makes the banned code fine."""
     own = [token.text for token in statement.main if token.shape]
     told = [token for token in statement.part("except", "unless", "without") if token.prep != "in"]
-    variants = [t for other in statement.allowed for t in other.main if any(text.strip("()") in t.text for text in own)]
+    variants = [t for other in statement.allowed for t in other.main if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)]
     return tuple(t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own)
