@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tractatus_core.rules.checks.file_sets import BOTH
+from tractatus_core.rules.checks.file_sets import BOTH, is_among
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 
@@ -89,16 +89,17 @@ def exceptions_of(statement: Statement) -> tuple[str, ...]:
 
 def _homes(statement: Statement) -> tuple[str, ...]:
     """Where a banned thing belongs: "go through `env.ts`", "it is read in `a.ts`, and no other file may"."""
-    told = [token for other in statement.beside if not other.bans for token in other.main if token.shape == "path"]
+    others = [other for other in statement.beside if not other.bans]
     if any(other.bans and other.has("sign:other", "sign:elsewhere") for other in (statement, *statement.beside)):
-        return file_sets(told)
-    is_wrapped = statement.things("code", "name") and (statement.says("directly", "direct", "raw") or statement.is_contrast)
-    return tuple(token.text for token in told if is_wrapped and re.search(r"\w\.\w+$", token.text) and token not in statement.main)
+        return file_sets([token for other in others for token in other.tokens if token.shape == "path"])
+    is_wrapped = statement.says("directly", "direct", "raw") or statement.is_contrast
+    told = [token.text for other in others if other.demands and is_wrapped for token in other.things("path")]
+    return tuple(path for path in told if "*" not in path and re.search(r"\w\.\w+$", path) and is_among(path, ("@code",)))
 
 
 def _called(word: str) -> list[str]:
     one = singular(word)
-    either = f"{{{one},{word.lower()},{word.title()}}}"
+    either = f"{{{','.join(dict.fromkeys([one, word.lower(), word.title()]))}}}"
     return [f"{either}/", f"{{,*_,*-,*.}}{either}.*", f"*{one.title()}.*"]
 
 
@@ -156,6 +157,8 @@ def _from_frames(statement: Statement) -> tuple[str, ...]:
         ]
         named = [t for t in named if t.shape != "path" or "*" in t.text or "." not in t.text.rpartition("/")[2]]
         is_placed = any(token.prep == "in" for token in named)
+        if statement.is_contrast and not statement.recommended and len(words) == 1 and words[0].shape:
+            continue  # "`a/yaml`: use this instead of X"
         is_mixed = any_has(words, "joiner") and len(named) < 2
         if named and (is_placed or (len(words) - len(named) <= 2 and not is_mixed)):
             return file_sets(named)

@@ -22,16 +22,16 @@ _WIDER = tuple(f"construct:{name}" for name in _CODE["wider_than_examples"].spli
 def objects_of(statement: Statement) -> list[Token]:
     said = _predicate(statement)
     found = [token for token in said if _is_in_object_position(token, statement) and _is_code(token, statement, said)]
-    found = [token for token in found if not _is_only_a_word(token, statement)]
+    is_illustrated = statement.is_contrast and any(t.shape and not t.prep for t in found) and not statement.has("aside")
+    found = [t for t in found if not (_is_only_a_word(t, statement) or (is_illustrated and t.prep == "example"))]
     quoted = things_among(found)
     if statement.things("option"):  # "skipping tests (`-DskipTests`)" is about the option
         return [token for token in quoted if token.prep != "with"]
-    if means := [token for token in quoted if token.prep == "with" and re.search(r"\w ?[=:] ?\S", token.text)]:
-        return [*means, *(token for token in quoted if token not in means and quoted.index(token) > 1)]
-    if statement.is_contrast and any(not token.prep for token in quoted) and not statement.has("aside"):
-        return [token for token in found if token.prep != "example"]
-    is_explained = quoted and all(token.prep in ("example", "with") for token in quoted)
-    return quoted if is_explained and not any_has(found, *_WIDER) else found
+    if settings := [token for token in quoted if token.prep == "with" and re.search(r"\w ?[=:] ?\S", token.text)]:
+        return [*settings, *(token for token in quoted[2:] if token not in settings)]  # "`run` with `shell=True`"
+    if not quoted or any(token.prep not in ("example", "with") for token in quoted):
+        return found
+    return [token for token in found if token.shape != "name"] if any_has(found, *_WIDER) else quoted
 
 
 def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
@@ -82,7 +82,7 @@ def _is_code(token: Token, statement: Statement, said: Sequence[Token]) -> bool:
             return bool(_STANDARD_PACKAGE.fullmatch(token.text)) and token.prep in ("", "example")
         case "text":
             is_wording = statement.says("word", "words", "term", "phrase", "phrases", "string", "say")
-            is_swap = statement.is_contrast and any(other.shape == "text" for other in statement.recommended)
+            is_swap = statement.has("verb:use", "verb:write", "verb:finish") and any(other.shape == "text" for other in statement.recommended)
             is_written = " " in token.text and statement.has("verb:write", "noun:comment")
             return (is_wording or is_written or (is_swap and " " not in token.text)) and not statement.unknown()
     return token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in QUOTED)
@@ -99,14 +99,25 @@ def _is_code_too(command: Token, statement: Statement) -> bool:
 
 def _is_only_a_word(token: Token, statement: Statement) -> bool:
     """A bare name is code only where the sentence is plainly about using it."""
-    if not token.quoted and token.shape == "name" and things_among(statement.after(token)[:1]):
-        return token.prep == statement.after(token)[0].prep  # "JUnit's `assertEquals`"
-    if token.shape != "name" or token.text in QUOTED or is_package_name(token.text):
+    if token.shape != "name" or token.text in QUOTED:
         return False
     if not token.quoted:
-        return bool(statement.unknown()) or (statement.is_contrast and not statement.recommended)
+        return _is_modifier(token, statement) or not _is_plain_about(token, statement)
     is_of_naming = any(other.says("name", "names", "named", "naming", "suffix") for other in _sentence(statement))
     return is_of_naming or (statement.is_contrast and _is_workhorse(token) and _is_loosely_advised(statement))
+
+
+def _is_modifier(name: Token, statement: Statement) -> bool:
+    """ "JUnit's `assertEquals`", "MkDocs checks"."""
+    following = [token for token in statement.after(name)[:1] if token.prep == name.prep and not token.is_mark]
+    harmless = ("cue", "verdict", "joiner", "mark", "noun:copula", "noun:dependency", "verb:import", "aside")
+    return any(token.shape or not token.has(*harmless) for token in following)
+
+
+def _is_plain_about(name: Token, statement: Statement) -> bool:
+    if is_package_name(name.text):
+        return len(statement.unknown()) <= 1 + statement.has("verb:use", "verb:write", "verb:import", "verb:install")
+    return not statement.unknown() and not (statement.is_contrast and not statement.recommended)
 
 
 def _is_loosely_advised(contrast: Statement) -> bool:
@@ -123,6 +134,8 @@ def _is_workhorse(token: Token) -> bool:
 
 def _is_another_act(first: Token, before: Sequence[Token], after: Sequence[Token]) -> bool:
     """ "Never bypass X" and "don't overuse X" do not ban X."""
+    if any(a.text == "that" and b.is_unknown for a, b in pairwise(before)):
+        return True
     if first.prep in ("with", "example"):
         return False
     if any((a.has("cue:forbid") and b.has("verb:think")) or b.has("sign:evade") for a, b in pairwise(before)):
@@ -137,29 +150,33 @@ def _is_another_act(first: Token, before: Sequence[Token], after: Sequence[Token
 
 def _is_description(statement: Statement, after: Sequence[Token]) -> bool:
     """ "No `using` is needed", "the line is never executed"."""
-    is_judged = any_has(after, "verdict", "cue")
     is_unneeded = statement.says("needed", "necessary", "required", "executed", "exists", "returns")
+    is_denial = any(a.has("noun:copula") and b.text == "no" for a, b in pairwise(statement.main))
     later = [token for token in after if token.is_unknown and not token.prep]
-    return is_unneeded or len(later) > 1 + is_judged
+    denies_another = any(a.text == "no" and b.is_unknown for a, b in pairwise(after)) and not any_has(statement.main[:1], "cue")
+    tolerated = 0 if statement.has("sign:aging") else 1 + any_has(after, "verdict", "cue")
+    return is_unneeded or is_denial or denies_another or len(later) > tolerated
 
 
 def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
     """In a place, or on a thing, that is no set of files."""
-    inside = statement.under("in")
-    is_placed = any(token.shape == "path" or token.has(*_PLACES) for token in inside)
+    inside = statement.under("in", "on")
     has_path = any(token.shape == "path" for token in inside)
-    strange = [t for t in inside if t.is_unknown and not has_path and not (is_placed and t.text[0].isupper())]
-    strange += [token for token in statement.after(objects[0]) if token.is_unknown and token.prep in ("on", "with", "as", "from")]
+    is_placed = has_path or any_has(inside, *_PLACES)
+    strange = [t for t in statement.unknown("in") if not has_path and not (is_placed and t.text[0].isupper())]
+    after = statement.after(objects[0])
+    strange += [token for token in after if token.is_unknown and token.prep in ("on", "with", "as", "from")]
+    strange += [token for token in after if token.prep == "as" and token.text in ("argument", "parameter", "key")]
     beside_code = [
         token
         for token in statement.things("code", "name", preps=("in", "on", "for", "to"))
         if token not in objects and not re.fullmatch(r"[a-z][\w-]*", token.text) and not is_package_name(token.text)
     ]
-    return bool(strange or (beside_code and not is_placed) or any(t.prep == "in" and t.text.startswith("function") and t.text != "functions" for t in inside))
+    return bool(strange or (beside_code and not is_placed))
 
 
 def _is_for_one_end(statement: Statement, after: Sequence[Token], is_common: bool) -> bool:
     """Code with one job is banned by banning it for that job. Code with many is not."""
     ends = [token for token in after if token.is_unknown and token.prep in ("for", "to")]
     is_single_minded = bool(statement.recommended or statement.has("noun:purpose") or statement.things("code"))
-    return bool(ends) and (is_common or not is_single_minded)
+    return bool(ends) and (is_common or not is_single_minded or not any(token.quoted for token in statement.main))

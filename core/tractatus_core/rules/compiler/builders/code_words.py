@@ -24,12 +24,13 @@ _DESCRIPTIONS = [
     for group, key in (("construct", "about"), ("contrary", "against"))
     for description in entry.get(key, ())
 ]
+DESCRIBED = "a description"
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
 
 def read_as_code(statement: Statement) -> Statement:
     """The same statement, with those words known."""
-    parts = {name: _known(part, is_place=name == "except") for name, part in statement.parts.items()}
+    parts = {name: _known(part, is_place=name == "except" and len(part) < 6) for name, part in statement.parts.items()}
     group = "construct" if statement.bans else "contrary"
     return replace(statement, main=_known(_described(statement.main, group)), parts=parts)
 
@@ -66,7 +67,7 @@ def _described(tokens: Sequence[Token], group: str) -> list[Token]:
             places |= {at - 1 for at in places if at and tokens[at - 1].is_unknown and tokens[at - 1].prep}
             rest = [token for at, token in enumerate(tokens) if at not in places]
             first = min(places, default=0)
-            return [*rest[:first], Token("a description", frozenset({tag, group})), *rest[first:]]
+            return [*rest[:first], Token(DESCRIBED, frozenset({tag, group})), *rest[first:]]
     return list(tokens)
 
 
@@ -98,12 +99,13 @@ def _as_place(token: Token, following: str) -> Token | None:
 
 
 def _as_name(token: Token, before: Token) -> Token | None:
-    if token.shape or token.has("construct", "language"):
+    if token.shape or token.has("construct", "language") or token.prep not in ("", "example", "with", "of", "on"):
         return None
-    if token.text in _LISTS["bare"] and (token.is_unknown or before.has("verb", "cue") and before.text.lower() != "not"):
-        return replace(token, shape="name", quoted=True, tags=frozenset())
-    is_name = _CAMEL_CASE.fullmatch(token.text) or is_package_name(token.text)
-    return replace(token, shape="name") if token.is_unknown and is_name and token.prep in ("", "example", "with") else None
+    is_object = before.has("verb", "cue", "joiner") or before.is_mark
+    if token.text in _LISTS["bare"] and (is_object or (token.is_unknown and not before.is_unknown) or token is before):
+        return replace(token, shape="name", quoted=True, tags=frozenset()) if token.text != "print" or before.has("verb") else None
+    is_name = (_CAMEL_CASE.fullmatch(token.text) and token.prep != "with") or is_package_name(token.text)
+    return replace(token, shape="name") if token.is_unknown and is_name else None
 
 
 def _as_aside(token: Token, is_verb: bool) -> Token:
@@ -117,7 +119,7 @@ def _as_aside(token: Token, is_verb: bool) -> Token:
     if token.prep in ("for", "to") and (_is_among(word, "purposes") or word in _LISTS["verbs"]):
         return _tagged(token, "noun:purpose")
     is_setting = token.prep in ("in", "on", "for") and _is_among(word, "settings")
-    is_aside = token.prep not in ("in", "on") and (_is_among(word, "asides") or word in _LISTS["verbs"])
+    is_aside = token.prep not in ("in", "on") and _is_among(word, "asides")
     return _tagged(token, "aside") if is_setting or is_aside else token
 
 

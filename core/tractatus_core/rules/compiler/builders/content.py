@@ -12,7 +12,7 @@ from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import holdings
 from tractatus_core.rules.compiler.builders.code_objects import is_narrowed, objects_of
-from tractatus_core.rules.compiler.builders.code_words import is_package_name, read_as_code
+from tractatus_core.rules.compiler.builders.code_words import DESCRIBED, is_package_name, read_as_code
 from tractatus_core.rules.compiler.samples import telling_part
 from tractatus_core.rules.compiler.scope import exceptions_of, is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
@@ -53,12 +53,20 @@ def banned(statement: Statement) -> Iterator[Check]:
 def required(statement: Statement) -> Iterator[Check]:
     if any(token.is_unknown for token in statement.part("if", "unless", "except")):
         return
+    if _bans_a_habit(statement):
+        yield from banned(replace(statement, mood="forbid"))
     yield from holdings.implied(statement)
     statement = read_as_code(statement)
     yield from _confined(statement)
     if not statement.unknown("for", "in"):
         yield from _contraries(statement)
         yield from _accompanied(statement)
+
+
+def _bans_a_habit(statement: Statement) -> bool:
+    """ "Never catch" and "don't swallow" are mostly advice, but with code for an object they are bans."""
+    opening = statement.words[:2]
+    return any_has(opening[:1], "cue:forbid") and any(t.text.lower() in _CODE["habits"].split() for t in opening[1:])
 
 
 def _is_of_writing(statement: Statement) -> bool:
@@ -90,7 +98,8 @@ def _contraries(statement: Statement) -> Iterator[Check]:
     but += tuple(path for other in statement.beside if other.bans for path in exceptions_of(other))
     is_order = statement.demands and len(statement.unknown()) < 2
     for name in names:
-        is_listed = not statement.unknown() and not CONSTRUCTS[name].get("often_mentioned")
+        is_plain = len(statement.unknown()) <= statement.says(DESCRIBED)
+        is_listed = is_plain and not CONSTRUCTS[name].get("often_mentioned")
         if statement.mood == "require" or is_order or is_listed or statement.has("noun:agent"):
             yield ForbiddenContent(named=name, paths=paths, except_paths=but)
 
@@ -191,7 +200,7 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
 
 def _is_module(text: str, token: Token, statement: Statement) -> bool:
     is_imported = token.shape in ("path", "address") or statement.has("verb:import") or statement.says("imports")
-    return bool(re.fullmatch(r"[\w@./*:~-]+", text)) and (is_imported or _is_package(text, token, statement))
+    return bool(re.fullmatch(r"[\w@./*:~-]*[^:\s(]", text)) and (is_imported or _is_package(text, token, statement))
 
 
 def _is_searchable(text: str) -> bool:

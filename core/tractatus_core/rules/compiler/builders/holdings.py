@@ -27,7 +27,8 @@ def secrets(statement: Statement) -> Iterator[Check]:
     if is_conditional(statement) or not _is_of_secrets(statement):
         return
     is_committed = statement.has("act:commit", "act:push", "noun:git")
-    is_bare_ban = not statement.verbs and not statement.unknown("for", "with")
+    is_bare_ban = not statement.verbs and not any(t.text.islower() for t in statement.unknown())
+    is_bare_ban = is_bare_ban and not any(other.says("needed") for other in (statement, *statement.beside))
     is_written = bool(statement.verbs & {"write", "place", "include"}) or is_bare_ban
     is_hard_coded = bool(fitting(statement.main, _CODE["secrets"]["written"]))
     is_in_files = any_has(statement.under("in", "to", "out"), "files", "noun:file", "sign:in_git")
@@ -57,16 +58,16 @@ def dependencies(statement: Statement) -> Iterator[Check]:
 
 def implied(statement: Statement) -> Iterator[Check]:
     """The bans in "secrets come from the environment", "standard library only" and "use zod"."""
-    if statement.has("noun:history") or statement.is_sample:
+    if statement.has("noun:history") or statement.is_sample or statement.joiner == "(":
         return
-    is_told = statement.demands or statement.has("verb:place", "noun:agent")
+    is_told = statement.demands or statement.has("verb:place", "noun:agent") or statement.says("come", "read", "loaded")
     if is_told and _is_of_secrets(statement) and fitting(statement.main, _CODE["secrets"]["kept"]) and len(statement.unknown()) < 4:
         yield HardCodedSecret()
     is_self_sufficient = any(fitting(statement.main, description) for description in _PACKAGES["self_sufficient"])
     if is_self_sufficient and len(statement.unknown()) < 3 and not statement.things("name", "code") and not statement.under("for"):
         folders = tuple(token.text for token in statement.things("path") if "." not in token.text)
         yield NewDependency(except_dev=_spares_dev(statement), paths=folders)
-    if statement.demands and statement.has("verb:use", "cue:only") and not statement.things("path"):
+    if statement.demands and not statement.things("path") and not statement.unknown("", "in", "to"):
         yield from _rivals(statement)
 
 
@@ -81,9 +82,11 @@ def headers(statement: Statement) -> Iterator[Check]:
     is_of_every = statement.mood == "require" or any(t.text.lower() in ("every", "each", "all", "new") for t in said)
     is_told = at_top or any_has(said, "verb:include", "verb:use", "verb:write", "cue:require", "verdict:require")
     if usual:
-        is_meant = is_told and (is_of_every or is_of_files or statement.demands) and len(statement.unknown()) <= 4
+        is_practice = any_has(said[:2], "files", "noun:file") and any_has(said, "verb:include", "verb:use", "verb:begin", "noun:copula")
+        is_meant = is_told and (is_of_every or is_practice or statement.demands) and len(statement.unknown()) <= 3
+        is_meant = is_meant and not statement.things("number")
     else:
-        is_in_files = at_top or any(_FILE_NOUN.search(token.text) for token in said)
+        is_in_files = at_top or (statement.demands and any(_FILE_NOUN.search(token.text) for token in said))
         is_meant = is_told and is_of_every and is_of_files and is_in_files and len(statement.unknown()) <= 1 + at_top
     if is_meant and not statement.has("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit"):
         scope = scope_of(statement)
@@ -117,7 +120,7 @@ def _spares_dev(statement: Statement) -> bool:
 
 def _rivals(statement: Statement) -> Iterator[Check]:
     mentioned = {token.text.lower() for other in (statement, *statement.beside, *statement.siblings) for token in other.tokens}
-    for token in statement.things("name", preps=("", "with")):
+    for token in (chosen for verb, chosen in pairwise(statement.main) if verb.has("verb:use") and chosen.shape == "name"):
         if rivals := tuple(name for name in _RIVALS.get(token.text.lower(), ()) if name not in mentioned):
             yield NewDependency(packages=rivals, instead=token.text)
 
