@@ -45,7 +45,11 @@ class ForbiddenContent(BaseCheck):
     def _is_complete(self) -> Self:
         if sum(bool(text.strip()) for text in (self.code, self.imports, self.named, self.regex)) != 1:
             raise ValueError("give exactly one of code, imports, named and regex")
-        choices = ((self.named, "construct", CONSTRUCTS), (self.used_as, "use", USES), (self.unless_noted, "remark", NOTES))
+        choices = (
+            (self.named, "construct", CONSTRUCTS),
+            (self.used_as, "use", USES),
+            (self.unless_noted, "remark", NOTES),
+        )
         for value, sort, known in choices:
             if value and value not in known:
                 raise ValueError(f"{value} is no {sort}; there are {', '.join(known)}")
@@ -105,7 +109,9 @@ class ForbiddenContent(BaseCheck):
 
     def _is_home_of_advice(self, name: str) -> bool:
         """`logger.ts` is where `logger` has to call what it stands in for."""
-        stem, advice = (re.sub(r"[-_]", "", text.partition(".")[0]).lower() for text in (os.path.basename(name), self.instead))
+        stem, advice = (
+            re.sub(r"[-_]", "", text.partition(".")[0]).lower() for text in (os.path.basename(name), self.instead)
+        )
         return bool(stem) and stem == advice and not self.named
 
     def _is_excused(self, source: Source, offset: int, found: str) -> bool:

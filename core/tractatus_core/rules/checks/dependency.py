@@ -96,4 +96,14 @@ def is_manifest(path: str) -> bool:
 
 def _is_same(name: str, package: str) -> bool:
     name, package = (text.lower().replace("_", "-") for text in (name, package))
-    return any(fnmatchcase(name, form) for form in (package, f"*.*[/:]{package}", f"{package}/v[0-9]", f"{package}.*", f"*.*:{package}-*", f"{package}:*"))
+    return any(
+        fnmatchcase(name, form)
+        for form in (
+            package,
+            f"*.*[/:]{package}",
+            f"{package}/v[0-9]",
+            f"{package}.*",
+            f"*.*:{package}-*",
+            f"{package}:*",
+        )
+    )

@@ -52,7 +52,13 @@ def code_pattern(snippet: str) -> str:
     if re.fullmatch(r"[A-Z]\w+(?:\.\w+)+\(", text):  # a trailing closure needs no brackets
         body += rf"|{re2.escape(text[:-1])} *\{{"
     end = r"\b" if re.search(r"\w$", text, re.ASCII) else ""
-    start = r"(?:^|[^\w.$>:]|\b(?:window|globalThis)\.|[=)]>)" if text.rstrip("(") in _BUILTINS else r"\b" if re.match(r"\w", text, re.ASCII) else ""
+    start = (
+        r"(?:^|[^\w.$>:]|\b(?:window|globalThis)\.|[=)]>)"
+        if text.rstrip("(") in _BUILTINS
+        else r"\b"
+        if re.match(r"\w", text, re.ASCII)
+        else ""
+    )
     return f"(?m){start}({'|'.join([body + end, *_other_spellings(text)])})"
 
 
@@ -85,11 +91,11 @@ def import_pattern(module: str) -> str:
     quoted = rf"""['"<]{within}(?i:{name})(?:[/.][^'"\s]*)?['">]"""
     statement = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
     package = r"(?:[\w.]+\.)?" if is_folder else r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
-    return (
-        rf"""(?m)(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"""
-        rf"""|^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"""
-        rf"""|^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name})(?:/[^"\s]*)?")$"""
-    )
+    by_path = rf"(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"
+    by_name = rf"^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))"
+    name_ends = r"(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"
+    in_go = rf"""^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name})(?:/[^"\s]*)?")$"""
+    return f"(?m){by_path}|{by_name}{name_ends}|{in_go}"
 
 
 def _part_pattern(match: re.Match[str]) -> str:

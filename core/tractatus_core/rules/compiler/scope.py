@@ -77,7 +77,9 @@ def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
 def exceptions_of(statement: Statement) -> tuple[str, ...]:
     own = {token.text for token in statement.main if token.shape}
     found = list(places_of(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
-    excepting = [other for other in statement.beside if other.says("exception", "excepted", "exempt") and not other.bans]
+    excepting = [
+        other for other in statement.beside if other.says("exception", "excepted", "exempt") and not other.bans
+    ]
     for other in (*statement.allowed, *excepting):
         named = {token.text for token in other.things("code", "name")}
         is_about_it = not named and (other in statement.beside or len(other.unknown()) < 3)
@@ -94,7 +96,9 @@ def _homes(statement: Statement) -> tuple[str, ...]:
         return file_sets([token for other in others for token in other.tokens if token.shape == "path"])
     is_wrapped = statement.says("directly", "direct", "raw") or statement.is_contrast
     told = [token.text for other in others if other.demands and is_wrapped for token in other.things("path")]
-    return tuple(path for path in told if "*" not in path and re.search(r"\w\.\w+$", path) and is_among(path, ("@code",)))
+    return tuple(
+        path for path in told if "*" not in path and re.search(r"\w\.\w+$", path) and is_among(path, ("@code",))
+    )
 
 
 def _called(word: str) -> list[str]:
@@ -128,8 +132,16 @@ def _places(statement: Statement) -> list[Token]:
         and not any_has(main[cue:], "noun:copula")
     )
     subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
-    placed = [t for t in main if t.prep in ("in", "out") or (t.prep == "on" and t.has("files")) or (t.prep in ("for", "to", "from") and t.shape != "name")]
-    placed += [t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on and not statement.is_contrast]
+    placed = [
+        t
+        for t in main
+        if t.prep in ("in", "out")
+        or (t.prep == "on" and t.has("files"))
+        or (t.prep in ("for", "to", "from") and t.shape != "name")
+    ]
+    placed += [
+        t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on and not statement.is_contrast
+    ]
     if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
         is_what = not any(t.shape and not t.prep and t not in subject for t in main)
         placed = [t for t in placed if not (t.prep == "from" and is_what)]

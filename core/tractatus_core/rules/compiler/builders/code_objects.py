@@ -82,7 +82,9 @@ def _is_code(token: Token, statement: Statement, said: Sequence[Token]) -> bool:
             return bool(_STANDARD_PACKAGE.fullmatch(token.text)) and token.prep in ("", "example")
         case "text":
             is_wording = statement.says("word", "words", "term", "phrase", "phrases", "string", "say")
-            is_swap = statement.has("verb:use", "verb:write", "verb:finish") and any(other.shape == "text" for other in statement.recommended)
+            is_swap = statement.has("verb:use", "verb:write", "verb:finish") and any(
+                other.shape == "text" for other in statement.recommended
+            )
             is_written = " " in token.text and statement.has("verb:write", "noun:comment")
             return (is_wording or is_written or (is_swap and " " not in token.text)) and not statement.unknown()
     return token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in QUOTED)
@@ -153,7 +155,9 @@ def _is_description(statement: Statement, after: Sequence[Token]) -> bool:
     is_unneeded = statement.says("needed", "necessary", "required", "executed", "exists", "returns")
     is_denial = any(a.has("noun:copula") and b.text == "no" for a, b in pairwise(statement.main))
     later = [token for token in after if token.is_unknown and not token.prep]
-    denies_another = any(a.text == "no" and b.is_unknown for a, b in pairwise(after)) and not any_has(statement.main[:1], "cue")
+    denies_another = any(a.text == "no" and b.is_unknown for a, b in pairwise(after)) and not any_has(
+        statement.main[:1], "cue"
+    )
     tolerated = 0 if statement.has("sign:aging") else 1 + any_has(after, "verdict", "cue")
     return is_unneeded or is_denial or denies_another or len(later) > tolerated
 

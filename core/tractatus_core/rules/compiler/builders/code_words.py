@@ -74,7 +74,12 @@ def _described(tokens: Sequence[Token], group: str) -> list[Token]:
 @cache
 def _any_description(group: str) -> re.Pattern[str]:
     """A quick test, by the first group of each."""
-    starts = {word.rstrip("$") for tag, text in _DESCRIPTIONS if tag.startswith(group) for word in text.split(" + ")[0].split()}
+    starts = {
+        word.rstrip("$")
+        for tag, text in _DESCRIPTIONS
+        if tag.startswith(group)
+        for word in text.split(" + ")[0].split()
+    }
     return re.compile(rf"(?:^|[\s@.])(?:{'|'.join(starts)})", re.IGNORECASE)
 
 
@@ -103,7 +108,11 @@ def _as_name(token: Token, before: Token) -> Token | None:
         return None
     is_object = before.has("verb", "cue", "joiner") or before.is_mark
     if token.text in _LISTS["bare"] and (is_object or (token.is_unknown and not before.is_unknown) or token is before):
-        return replace(token, shape="name", quoted=True, tags=frozenset()) if token.text != "print" or before.has("verb") else None
+        return (
+            replace(token, shape="name", quoted=True, tags=frozenset())
+            if token.text != "print" or before.has("verb")
+            else None
+        )
     is_name = (_CAMEL_CASE.fullmatch(token.text) and token.prep != "with") or is_package_name(token.text)
     return replace(token, shape="name") if token.is_unknown and is_name else None
 

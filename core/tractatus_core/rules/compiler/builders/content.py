@@ -37,7 +37,9 @@ def banned(statement: Statement) -> Iterator[Check]:
     statement = read_as_code(statement)
     note = _note_in(statement.part("without", "unless"))
     if note:
-        statement = replace(statement, parts={k: v for k, v in statement.parts.items() if k not in ("without", "unless")})
+        statement = replace(
+            statement, parts={k: v for k, v in statement.parts.items() if k not in ("without", "unless")}
+        )
     objects = objects_of(statement)
     if not objects or is_conditional(statement) or not _is_of_writing(statement) or is_narrowed(statement, objects):
         return
@@ -111,16 +113,22 @@ def _confined(statement: Statement) -> Iterator[Check]:
     if only is None:
         return
     is_place = [token for token in main if token.shape == "path" or token.has("files", "role", "area")]
-    is_subject = only + 1 < len(main) and any_has(main[only + 1 :], "cue:allow") or statement.has("noun:copula")
-    places = [token for token in is_place if token.prep or (is_subject and not any_has(main[: main.index(token)], "verb"))]
+    is_subject = (only + 1 < len(main) and any_has(main[only + 1 :], "cue:allow")) or statement.has("noun:copula")
+    places = [
+        token for token in is_place if token.prep or (is_subject and not any_has(main[: main.index(token)], "verb"))
+    ]
     objects = [token for token in objects_of(statement) if token not in places and token.prep != "with"]
     objects = objects or [token for token in statement.things("code", "name", preps=("to",)) if statement.has("verb")]
     if not (objects and places) or statement.unknown("in"):
         return
     place, first = main.index(places[0]), main.index(objects[0])
-    is_of_objects = only < first and not any_has(main[only:first], "verb", "cue:allow", "verdict") and not only < place < first
+    is_of_objects = (
+        only < first and not any_has(main[only:first], "verb", "cue:allow", "verdict") and not only < place < first
+    )
     is_of_objects = is_of_objects or (place < only < first and not statement.has("noun:copula"))
-    is_permission = statement.has("cue:allow", "verdict:allow", "verb:use", "verb:import", "verb:read", "verb:place", "prep:for")
+    is_permission = statement.has(
+        "cue:allow", "verdict:allow", "verb:use", "verb:import", "verb:read", "verb:place", "prep:for"
+    )
     for token in objects if is_permission and not is_of_objects else ():
         yield from _ban(token, statement, {"except_paths": places_of(places)})
 
@@ -135,7 +143,9 @@ def _accompanied(statement: Statement) -> Iterator[Check]:
     subjects = subjects or statement.things("code", preps=("to", "on", "in"))
     needed = [token for token in main[cue:] if token.shape in ("code", "name", "variable") and token not in subjects]
     note = _note_in(main[cue:])
-    is_of_having = statement.has("verb:include", "sign:needs") or statement.says("pass", "set", "specify", "reference", "link")
+    is_of_having = statement.has("verb:include", "sign:needs") or statement.says(
+        "pass", "set", "specify", "reference", "link"
+    )
     for token in subjects if is_of_having or note else ():
         is_remark = note or any(other.text.startswith(("//", "#")) for other in needed)
         takes_arguments = re.search(r"^<\w+|\(|\w\.[a-z]\w*$", token.text) and len(needed) == 1
@@ -190,7 +200,9 @@ def _form(text: str, token: Token, statement: Statement) -> str:
 
 def _is_package(text: str, token: Token, statement: Statement) -> bool:
     is_program = token.shape == "command" and text not in _ALSO_CODE
-    is_called_so = statement.has("verb:install") or any_has([*statement.under("", "as"), *statement.surroundings[-3:]], "noun:dependency")
+    is_called_so = statement.has("verb:install") or any_has(
+        [*statement.under("", "as"), *statement.surroundings[-3:]], "noun:dependency"
+    )
     is_spelled_so = bool(_QUALIFIED_PACKAGE.fullmatch(text))
     is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
         re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
@@ -211,5 +223,10 @@ def _excuses(statement: Statement) -> tuple[str, ...]:
     """Code that makes the banned code fine."""
     own = [token.text for token in statement.main if token.shape]
     told = [token for token in statement.part("except", "unless", "without") if token.prep != "in"]
-    variants = [t for other in statement.allowed for t in other.main if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)]
+    variants = [
+        t
+        for other in statement.allowed
+        for t in other.main
+        if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)
+    ]
     return tuple(t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own)

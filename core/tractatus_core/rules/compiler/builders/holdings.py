@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tractatus_core.rules.checks.dependency import NewDependency, is_manifest
 from tractatus_core.rules.checks.content import RequiredContent
+from tractatus_core.rules.checks.dependency import NewDependency, is_manifest
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.secret import HardCodedSecret
@@ -45,12 +45,20 @@ def secrets(statement: Statement) -> Iterator[Check]:
 def dependencies(statement: Statement) -> Iterator[Check]:
     statement = read_as_code(statement)
     manifests = [token for token in statement.things("path", preps=("to", "in")) if is_manifest(token.text)]
-    is_of_any = any_has(statement.under("", "of"), "noun:dependency") or (manifests and statement.says("anything", "entries"))
+    is_of_any = any_has(statement.under("", "of"), "noun:dependency") or (
+        manifests and statement.says("anything", "entries")
+    )
     is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero") or _is_bare(statement)
-    is_adding = statement.verbs & {"write", "install", "import"} or (is_new and statement.verbs <= {"use", "include", "finish"})
+    is_adding = statement.verbs & {"write", "install", "import"} or (
+        is_new and statement.verbs <= {"use", "include", "finish"}
+    )
     is_narrowed = statement.unknown("", "in", "on", "for", "to") or statement.acts or is_conditional(statement)
     is_named = any(token.text not in _CODE["dependency_keys"] for token in statement.things("name", "code", "command"))
-    is_of_how = statement.says("by hand", "manually", "directly", "globally", "global") or statement.has("verb:edit") or statement.things("path", preps=("with",))
+    is_of_how = (
+        statement.says("by hand", "manually", "directly", "globally", "global")
+        or statement.has("verb:edit")
+        or statement.things("path", preps=("with",))
+    )
     if is_of_any and is_adding and not (is_narrowed or is_named or is_of_how):
         folders = tuple(token.text for token in statement.things("path") if "." not in token.text)
         yield NewDependency(except_dev=_spares_dev(statement), paths=folders)
@@ -61,10 +69,20 @@ def implied(statement: Statement) -> Iterator[Check]:
     if statement.has("noun:history") or statement.is_sample or statement.joiner == "(":
         return
     is_told = statement.demands or statement.has("verb:place", "noun:agent") or statement.says("come", "read", "loaded")
-    if is_told and _is_of_secrets(statement) and fitting(statement.main, _CODE["secrets"]["kept"]) and len(statement.unknown()) < 4:
+    if (
+        is_told
+        and _is_of_secrets(statement)
+        and fitting(statement.main, _CODE["secrets"]["kept"])
+        and len(statement.unknown()) < 4
+    ):
         yield HardCodedSecret()
     is_self_sufficient = any(fitting(statement.main, description) for description in _PACKAGES["self_sufficient"])
-    if is_self_sufficient and len(statement.unknown()) < 3 and not statement.things("name", "code") and not statement.under("for"):
+    if (
+        is_self_sufficient
+        and len(statement.unknown()) < 3
+        and not statement.things("name", "code")
+        and not statement.under("for")
+    ):
         folders = tuple(token.text for token in statement.things("path") if "." not in token.text)
         yield NewDependency(except_dev=_spares_dev(statement), paths=folders)
     if statement.demands and not statement.things("path") and not statement.unknown("", "in", "to"):
@@ -82,7 +100,9 @@ def headers(statement: Statement) -> Iterator[Check]:
     is_of_every = statement.mood == "require" or any(t.text.lower() in ("every", "each", "all", "new") for t in said)
     is_told = at_top or any_has(said, "verb:include", "verb:use", "verb:write", "cue:require", "verdict:require")
     if usual:
-        is_practice = any_has(said[:2], "files", "noun:file") and any_has(said, "verb:include", "verb:use", "verb:begin", "noun:copula")
+        is_practice = any_has(said[:2], "files", "noun:file") and any_has(
+            said, "verb:include", "verb:use", "verb:begin", "noun:copula"
+        )
         is_meant = is_told and (is_of_every or is_practice or statement.demands) and len(statement.unknown()) <= 3
         is_meant = is_meant and not statement.things("number")
     else:
@@ -91,10 +111,13 @@ def headers(statement: Statement) -> Iterator[Check]:
     if is_meant and not statement.has("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit"):
         scope = scope_of(statement)
         paths = file_sets([token for token in said if _tells_which_files(token, texts)]) or scope.paths
-        is_vague = paths in ((), ("@code",), ("@scripts",)) or usual == "@headers" and all(p[0] == "@" for p in paths)
+        is_vague = paths in ((), ("@code",), ("@scripts",)) or (usual == "@headers" and all(p[0] == "@" for p in paths))
         for text in texts:
             yield RequiredContent(
-                text=text, at_top=at_top, paths=(usual or "@code",) if is_vague else paths, except_paths=scope.except_paths
+                text=text,
+                at_top=at_top,
+                paths=(usual or "@code",) if is_vague else paths,
+                except_paths=scope.except_paths,
             )
 
 
@@ -105,7 +128,11 @@ def _is_of_secrets(statement: Statement) -> bool:
     )
     named = [token for token in statement.under("", "example", "of") if token.has("noun:secret")]
     is_only_vague = all(token.text.lower() in ("token", "tokens", "keys") for token in named)
-    return bool(named) and not is_other_sense and not (is_only_vague and (statement.unknown("") or statement.has("construct")))
+    return (
+        bool(named)
+        and not is_other_sense
+        and not (is_only_vague and (statement.unknown("") or statement.has("construct")))
+    )
 
 
 def _is_bare(statement: Statement) -> bool:
@@ -115,12 +142,23 @@ def _is_bare(statement: Statement) -> bool:
 
 def _spares_dev(statement: Statement) -> bool:
     others = [*statement.part("except"), *(token for other in statement.allowed for token in other.main)]
-    return statement.has("noun:runtime") or bool(fitting(others, "dev test")) or statement.says(*_CODE["dependency_keys"]) and any(t.quoted and t.text in _CODE["dependency_keys"] for t in statement.main)
+    return (
+        statement.has("noun:runtime")
+        or bool(fitting(others, "dev test"))
+        or (
+            statement.says(*_CODE["dependency_keys"])
+            and any(t.quoted and t.text in _CODE["dependency_keys"] for t in statement.main)
+        )
+    )
 
 
 def _rivals(statement: Statement) -> Iterator[Check]:
-    mentioned = {token.text.lower() for other in (statement, *statement.beside, *statement.siblings) for token in other.tokens}
-    for token in (chosen for verb, chosen in pairwise(statement.main) if verb.has("verb:use") and chosen.shape == "name"):
+    mentioned = {
+        token.text.lower() for other in (statement, *statement.beside, *statement.siblings) for token in other.tokens
+    }
+    for token in (
+        chosen for verb, chosen in pairwise(statement.main) if verb.has("verb:use") and chosen.shape == "name"
+    ):
         if rivals := tuple(name for name in _RIVALS.get(token.text.lower(), ()) if name not in mentioned):
             yield NewDependency(packages=rivals, instead=token.text)
 
