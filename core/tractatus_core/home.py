@@ -19,7 +19,6 @@ class Home:
         self.audit_head = folder / "audit.head"
         self.backups = folder / "backups"
         self.snapshots = folder / "snapshots"
-        self.packs = folder / "packs"
         self.access_token = folder / "access-token"
         self.port = folder / "port"
         self.endpoint = folder / "endpoint"

@@ -52,8 +52,8 @@ def test_a_broken_settings_file_and_a_shared_folder_are_named_and_kept(installat
     assert (user_home / "mixed" / "thesis.tex").exists()
 
 
-def test_a_data_folder_of_ones_own_is_deleted_with_its_snapshots_and_packs(installation, user_home):
-    write_files(user_home / "own", {"snapshots/1a2b3c4d/manifest.json": "{}", "packs/payroll.toml": ""})
+def test_a_data_folder_of_ones_own_is_deleted_with_its_snapshots(installation, user_home):
+    write_files(user_home / "own", {"snapshots/1a2b3c4d/manifest.json": "{}"})
     installation.env["TRACTATUS_HOME"] = str(user_home / "own")
     assert installation.cli("uninstall", "--delete-data").returncode == 0
     assert not (user_home / "own").exists()

@@ -42,7 +42,7 @@ class Enforcer(Service):
         self._hooks = HookWatch(basics.home)
         self._detectors = detectors(basics.home, self._hooks)
         self._built_in = built_in()
-        self.shelf = Shelf(basics.home)
+        self.shelf = Shelf(basics)
 
     def observe(self, context: Context) -> Iterable[Remark]:
         if isinstance(context.event, SessionStarted):

@@ -5,14 +5,14 @@ import tomllib
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from tractatus_core.basics import Basics
 from tractatus_core.boundaries.catalogue import Catalogue
 from tractatus_core.boundaries.pack import PROJECT_FILE, Pack
 from tractatus_core.boundaries.patterns import compiled
 from tractatus_core.errors import BadInput, TooLarge
-from tractatus_core.files import read_text, write_atomically
-from tractatus_core.home import Home
+from tractatus_core.files import read_text
 from tractatus_resources import load_all
 
 LARGEST_PACK = 200_000
@@ -48,18 +48,22 @@ def read_pack(name: str, text: str) -> Catalogue:
     return Catalogue({name: pack.model_copy(update={"title": pack.title or name, "entries": entries})})
 
 
+class _OwnPack(BaseModel):
+    name: str
+    pack_toml: str
+
+
 class Shelf:
-    def __init__(self, home: Home) -> None:
-        # Files, not stored records: those are redacted, which would spoil a pattern for secrets.
-        self._folder = home.packs
-        self.own = {path.stem: read_text(path, 4 * LARGEST_PACK) or "" for path in sorted(self._folder.glob("*.toml"))}
+    def __init__(self, basics: Basics) -> None:
+        self._stored = basics.documents("pack", _OwnPack)
+        self.own = {pack.name: pack.pack_toml for pack in self._stored.all()}
 
     def add(self, name: str, text: str) -> None:
-        write_atomically(self._folder / f"{name}.toml", text.encode())
+        self._stored.save(name, _OwnPack(name=name, pack_toml=text))
         self.own = {**self.own, name: text}
 
     def remove(self, name: str) -> None:
-        (self._folder / f"{name}.toml").unlink(missing_ok=True)
+        self._stored.remove(name)
         self.own = {key: text for key, text in self.own.items() if key != name}
 
     def at(self, root: str) -> Shelved:

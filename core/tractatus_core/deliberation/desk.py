@@ -86,6 +86,9 @@ class Desk:
         """Oldest first."""
         return [each for each in self._stored.all(rule_id and f"rule {rule_id}") if not each.is_open]
 
+    def forget_closed_before(self, moment: datetime) -> int:
+        return self._stored.remove_saved_before(moment, spared_group=_OPEN)
+
     def look_up(self, question_id: str) -> Question | None:
         """Open or closed."""
         return self._open.get(question_id) or self._stored.get(question_id)

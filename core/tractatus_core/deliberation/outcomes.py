@@ -59,6 +59,9 @@ class Outcomes:
             for each in self.decided()
         ]
 
+    def forget_before(self, moment: datetime) -> int:
+        return self._desk.forget_closed_before(moment)
+
     def note(self, resolution: Resolution) -> None:
         self._were_hasty.append(resolution.option.allows and resolution.seconds < HASTY_SECONDS)
 

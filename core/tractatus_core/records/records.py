@@ -86,7 +86,8 @@ class Records(Service):
     def _trim(self) -> None:
         if (days := self._basics.settings.current.records.retention_days) and self._is_due(f"trim {days}"):
             self._postpone(f"trim {days}", _TRIM_EVERY_SECONDS)
-            if self._basics.audit.drop_before(self._basics.clock.now() - timedelta(days=days)):
+            moment = self._basics.clock.now() - timedelta(days=days)
+            if any([self._basics.audit.drop_before(moment), self._outcomes.forget_before(moment)]):
                 self.forget_derived()
 
     def _is_due(self, task: str) -> bool:

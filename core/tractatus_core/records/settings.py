@@ -5,7 +5,10 @@ from tractatus_core.setting_section import Section
 
 class RecordSettings(Section):
     retention_days: int = Field(
-        default=0, ge=0, le=36_500, description="Remove log entries after this many days; 0 keeps them all."
+        default=0,
+        ge=0,
+        le=36_500,
+        description="Remove log entries and deliberations after this many days; 0 keeps them all.",
     )
     otlp_endpoint: str = Field(
         default="",

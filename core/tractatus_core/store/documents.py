@@ -23,7 +23,7 @@ _SAVE = _INSERT.on_conflict_do_update(
 )
 # Fields that must be read back exactly: the person's own checks and settings, and the names of places.
 _NEVER_REDACTED = frozenset(
-    {"checks", "accepts", "notify_command", "otlp_endpoint", "observed_projects"}
+    {"checks", "pack_toml", "accepts", "notify_command", "otlp_endpoint", "observed_projects"}
     | {"project", "worktree", "branch", "cwd", "paths"}
 )
 
@@ -54,8 +54,10 @@ class Documents(Generic[Model]):
     def remove(self, id: str) -> None:
         self._delete(col(DocumentRow.id) == id)
 
-    def remove_saved_before(self, moment: datetime) -> None:
-        self._delete(col(DocumentRow.saved_at) < moment.isoformat())
+    def remove_saved_before(self, moment: datetime, *, spared_group: str | None = None) -> int:
+        """Returns how many."""
+        spared = col(DocumentRow.group).is_not_distinct_from(spared_group)
+        return self._delete((col(DocumentRow.saved_at) < moment.isoformat()) & ~spared)
 
     def _select(self, *conditions: ColumnElement[bool]) -> list[Model]:
         query = select(DocumentRow.body).where(DocumentRow.kind == self._kind, *conditions)
@@ -63,9 +65,11 @@ class Documents(Generic[Model]):
             bodies = connection.scalars(query.order_by(literal_column("rowid"))).all()
         return [self._model.model_validate_json(body) for body in bodies]
 
-    def _delete(self, condition: ColumnElement[bool]) -> None:
+    def _delete(self, condition: ColumnElement[bool]) -> int:
         with self._database.writing() as connection:
-            connection.execute(delete(DocumentRow).where(col(DocumentRow.kind) == self._kind, condition))
+            return connection.execute(
+                delete(DocumentRow).where(col(DocumentRow.kind) == self._kind, condition)
+            ).rowcount
 
 
 def remove_project(database: Database, project: str) -> int:

@@ -9,6 +9,8 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 
 from tests.support.agent import Agent
 from tests.support.projects import make_project
+from tractatus_core.deliberation.question import Question
+from tractatus_core.deliberation.requests import Submission
 from tractatus_core.errors import BadInput, NotFound
 from tractatus_core.pauses import Pause, Resume
 from tractatus_core.records.activity import LogFilter
@@ -73,6 +75,16 @@ def test_retention_removes_only_old_entries_and_the_log_still_verifies(agent, co
         core.records.work()
         assert (summaries(core), core.basics.audit.verify().problem) == (expected, "")
         clock.advance(20 * DAY)
+
+
+def test_retention_removes_old_deliberations_but_no_open_question(core, clock):
+    answered, left_open = (core.referrals.requests.submit(Submission(text=text)) for text in ("One?", "Two?"))
+    core.referrals.answer(answered.id, approve=True)
+    clock.advance(40 * DAY)
+    core.admin.apply_clicked(ChangeSetting(name="records.retention_days", value=30))
+    core.records.work()
+    assert core.referrals.outcomes.past() == []
+    assert core.basics.documents("question", Question).get(left_open.id)
 
 
 def test_a_restore_brings_the_backup_back_and_keeps_the_store_it_replaces(agent, core, start_core, home, tmp_path):
