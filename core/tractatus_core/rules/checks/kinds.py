@@ -13,6 +13,7 @@ from tractatus_core.rules.checks.order import RequiredBefore
 from tractatus_core.rules.checks.path import FileName, ProtectedPath
 from tractatus_core.rules.checks.pinned import ForbiddenValue, PinnedPort, PinnedValue
 from tractatus_core.rules.checks.secret import HardCodedSecret
+from tractatus_core.rules.checks.setting import FixedSetting
 
 Check = Annotated[
     ForbiddenCommand
@@ -30,6 +31,7 @@ Check = Annotated[
     | Message
     | PinnedPort
     | PinnedValue
+    | FixedSetting
     | ForbiddenValue,
     Field(discriminator="kind"),
 ]

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tractatus_core.effects.model import FileChange
+from tractatus_core.effects.model import FileChange, is_known
 from tractatus_core.effects.workspace import resolve
 from tractatus_core.events import Action, ReadFile, Shell, WriteFile
 from tractatus_core.files import is_within
@@ -21,9 +21,10 @@ from tractatus_core.rules.checks.templates import fits, template_sample
 from tractatus_resources import load
 
 Touch = Literal["edit", "create", "create_folder", "delete", "read", "commit"]
-Style = Literal["kebab-case", "snake_case", "camelCase", "PascalCase", "lowercase"]
+Style = Literal["kebab-case", "snake_case", "camelCase", "PascalCase", "lowercase", "unspaced"]
 
 CHANGES: tuple[Touch, ...] = ("edit", "create", "delete")
+OUTSIDE = "../"  # among the paths, stands for all that is outside the project, but for temporary files
 
 _DOING = {"edit": "editing", "create": "creating", "delete": "deleting", "read": "reading", "commit": "committing"}
 _DOING["create_folder"] = "creating a folder like"
@@ -43,11 +44,13 @@ class ProtectedPath(BaseCheck):
     def describe(self) -> str:
         doing = "changing" if set(self.against) == set(CHANGES) else either(_DOING[touch] for touch in self.against)
         but = f", other than {either(file_sets.in_words(self.except_paths))}" if self.except_paths else ""
-        return f"{doing} {either(file_sets.in_words(self.paths))}{but}"
+        places = either(file_sets.in_words(self.paths)).replace(f"`{OUTSIDE}`", "files outside the project")
+        return f"{doing} {places}{but}"
 
     def examples(self) -> Examples:
         path = file_sets.sample(self.paths, self.except_paths)
         path = "new-folder/example.txt" if self.against[0] == "create_folder" else path
+        path = f"{OUTSIDE}elsewhere/example.txt" if OUTSIDE in self.paths else path
         quoted, touch = shlex.quote(path), self.against[0]
         actions: dict[Touch, Action] = {"delete": Shell(f"rm {quoted}"), "commit": Shell(f"git add {quoted}")}
         action = ReadFile(path) if touch == "read" else actions.get(touch, WriteFile(path, "new\n"))
@@ -55,7 +58,7 @@ class ProtectedPath(BaseCheck):
         return Examples(Example(action, files), Example(Shell(f"ls {quoted}"), files))
 
     def cues(self) -> Cues:
-        paths = [""] if "@generated" in self.paths else file_sets.cues_of(self.paths)
+        paths = [""] if {"@generated", OUTSIDE} & set(self.paths) else file_sets.cues_of(self.paths)
         folders = [re.escape(part) for path in self.paths for part in path.split("/")[:1] if part.isidentifier()]
         whole_folders = [f"(?m)^{folder}[^.\n]*/$" for folder in folders] if "delete" in self.against else []
         runs = ["git (?:add|commit|stage)"] * ("commit" in self.against) + ["mkdir"] * any(
@@ -67,7 +70,7 @@ class ProtectedPath(BaseCheck):
         effects = scene.context.effects
         touched: list[tuple[Touch, str]] = [("read", path) for path in effects.reads if "read" in self.against]
         touched += [("commit", path) for path in (_staged(scene) if "commit" in self.against else ())]
-        found = [(touch, path) for touch, path in touched if scene.covers(path, self.paths, self.except_paths)]
+        found = [(touch, path) for touch, path in touched if self._covers(path, scene)]
         found += [(_touch(change), change.path) for change in scene.changes if self._is_broken_by(change, scene)]
         if "create" in self.against and not self.except_paths:
             found += [("create", path) for path in _made_folders(scene) if self._is_closed_folder(path, scene)]
@@ -100,7 +103,12 @@ class ProtectedPath(BaseCheck):
                 return True
             if self.paths == ("@generated",):  # clearing a build's output edits nothing
                 return False
-        return scene.covers(change.path, self.paths, self.except_paths)
+        return self._covers(change.path, scene)
+
+    def _covers(self, path: str, scene: Scene) -> bool:
+        if OUTSIDE in self.paths and _is_outside(path, scene.context.root):
+            return True
+        return scene.covers(path, self.paths, self.except_paths)
 
 
 class FileName(BaseCheck):
@@ -129,7 +137,7 @@ class FileName(BaseCheck):
         folder, name = os.path.split(file_sets.sample(self.paths, self.except_paths))
         sample = _NAMING["styles"][self.style]["sample"] if self.style else ""
         good = name.replace("example", sample) if sample else template_sample(self.formats[0])
-        paths = (os.path.join(folder, one) for one in (name.replace("example", "Bad_File-name"), good))
+        paths = (os.path.join(folder, one) for one in (name.replace("example", "Bad_File name"), good))
         return Examples(*(Example(WriteFile(path, "new\n")) for path in paths))
 
     def cues(self) -> Cues:
@@ -148,6 +156,20 @@ class FileName(BaseCheck):
     def opposes(self, other: BaseCheck) -> bool:
         is_rival = isinstance(other, FileName) and other.paths == self.paths and other.style != self.style
         return is_rival and "lowercase" not in (self.style, getattr(other, "style", ""))
+
+
+def _is_outside(path: str, root: str) -> bool:
+    """What lies beside the project or in the home folder is never a temporary file, wherever those are."""
+    home = os.path.expanduser("~")
+    if (
+        is_within(path, root)
+        or not is_known(path)
+        or any(is_within(path, f"{home}/{f}") for f in _NAMING["agent_folders"])
+    ):
+        return False
+    is_temporary = any(is_within(path, folder) for folder in _NAMING["temporary_folders"])
+    neighbourhoods = [f for f in (home, os.path.dirname(root)) if f not in _NAMING["temporary_folders"] and f != "/"]
+    return not is_temporary or any(is_within(path, folder) for folder in neighbourhoods)
 
 
 def _touch(change: FileChange) -> Touch:

@@ -27,6 +27,13 @@ def required(statement: Statement) -> Iterator[Check]:
         yield from list(_style(statement, words)) or _pattern(statement, words)
 
 
+def banned(statement: Statement) -> Iterator[Check]:
+    """ "No spaces or capitals in file names"."""
+    if any(token.prep == "in" and token.has("noun:file_name") for token in statement.main):
+        yield from [FileName(paths=("**",), style="unspaced")] * says(statement.main, "space")
+        yield from [FileName(style="lowercase")] * (statement.has("trait:capital") or statement.says("uppercase"))
+
+
 def styles_of(tokens: Sequence[Token]) -> list[str]:
     styles = meanings(tokens, "style") or [token.text for token in tokens if token.text in _NAMING["styles"]]
     return [style for style in styles if style != "lowercase" or len(styles) == 1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.path import CHANGES, ProtectedPath, Touch
+from tractatus_core.rules.checks.path import CHANGES, OUTSIDE, ProtectedPath, Touch
 from tractatus_core.rules.compiler.builders import file_names, placement
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, touches, with_paths
@@ -23,6 +23,7 @@ _MOST_UNKNOWN = 3
 
 
 def banned(statement: Statement) -> Iterator[Check]:
+    yield from file_names.banned(statement)
     against = touches(statement)
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
         return
@@ -42,12 +43,20 @@ def banned(statement: Statement) -> Iterator[Check]:
 def elsewhere(statement: Statement) -> Iterator[Check]:
     """ "Never edit anything outside `src/`"; "stay in `src/`; everything else is off limits"."""
     named = [token for token in statement.part("except") if token.shape]
+    if not named and any(
+        re.search(r"(?i)repo|project|work(?:space|tree|ing)", t.text) for t in statement.part("except")
+    ):
+        named = [Token("**", shape="path")]
     if is_of_the_rest := _is_of_the_rest(statement):
         named = [token for other in statement.beside[:1] if not other.bans for token in other.things("path")]
     is_general = is_of_the_rest or not any(token.shape or token.has("files", "construct") for token in statement.main)
     is_general = is_general and not strange(statement.main)
     if named and is_general and (against := touches(statement)):
-        yield ProtectedPath(paths=("**",), except_paths=file_sets(named, names_too=True), against=against)
+        places = file_sets(named, names_too=True)
+        if places == ("**",):
+            yield ProtectedPath(paths=(OUTSIDE,), against=against)
+        else:
+            yield ProtectedPath(paths=("**",), except_paths=places, against=against)
 
 
 def _is_of_the_rest(statement: Statement) -> bool:
@@ -60,7 +69,7 @@ def required(statement: Statement) -> Iterator[Check]:
     is_occasional = statement.part("unless") or (statement.leans_on and statement.part("after"))
     if is_occasional or statement.is_sample or statement.has("noun:history") or strange(statement.part("if"), "making"):
         return
-    for builder in (_confined, _made_elsewhere, file_names.required, placement.required):
+    for builder in (_left_to_a_tool, _confined, _made_elsewhere, file_names.required, placement.required):
         if checks := list(builder(statement)):
             yield from checks
             return
@@ -80,6 +89,17 @@ def _confined(statement: Statement) -> Iterator[Check]:
     is_of_project = all(map(is_folder, places))
     if places and (within or homes or is_of_project):
         yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
+
+
+def _left_to_a_tool(statement: Statement) -> Iterator[Check]:
+    """ "`go.sum` is only ever changed by the go tool"."""
+    is_by_another = statement.says("by", "through", "via") and not any_has(statement.under("with"), "noun:agent")
+    is_changed = statement.has("verb:edit", "verb:touch") or says(statement.main, "making")
+    subject = statement.under("", "in", "example")
+    if is_by_another and is_changed and statement.has("cue:only") and statement.has("noun:copula"):
+        paths = file_sets(paths_among(subject)) or tuple(sort for sort in file_sets(subject) if sort in _GUARDED_SORTS)
+        if paths and not strange(subject, "making", "file_kind"):
+            yield ProtectedPath(paths=paths, against=("edit", "create"))
 
 
 def _made_elsewhere(statement: Statement) -> Iterator[Check]:
@@ -125,7 +145,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     is_attribute = any(not t.prep for at in places for t in strange(tokens[at + 1 : at + 2], "file_kind", "making"))
     if not places or is_attribute or (has_code and not is_handled) or _is_of_contents(tokens, places[0]):
         return False
-    unknown = strange(tokens, "file_kind", "making", "reading")
+    unknown = strange(tokens, "file_kind", "making", "reading", "altering")
     if len([token for token in unknown if token.prep not in ("from", "to")]) > _MOST_UNKNOWN:
         return False
     if paths_among(tokens):
@@ -134,7 +154,12 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
             or (any(t.text == "with" for t in tokens) and any(t.prep == "with" for t in unknown))
             or (unknown and statement.is_contrast)
         )
-        has_own_verb = statement.verbs - {"use"} or statement.acts or statement.has("verdict", "noun:change")
+        has_own_verb = (
+            statement.verbs - {"use"}
+            or statement.says("rm")
+            or statement.acts
+            or statement.has("verdict", "noun:change")
+        )
         return not is_qualified and (bool(has_own_verb) or all(token.prep for token in unknown))
     is_purposed = any(token.prep in ("to", "for", "with") for token in unknown) and not statement.has("verb:succeed")
     if all(path in _GUARDED_SORTS for path in paths):
@@ -147,7 +172,8 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
 def _is_of_contents(tokens: Sequence[Token], first: int) -> bool:
     """ "Never remove the `id` from `a.json`" protects no file."""
     before = [token for token in tokens[:first] if token.prep in ("", "of")]
-    kinds = ("file_kind", "making", "reading") if is_folder(tokens[first].text) else ("making", "reading")
+    before = [token for token in before if token.text not in ("rm", "mv")]
+    kinds = ("making", "reading", "altering", *["file_kind"] * is_folder(tokens[first].text))
     has_object = strange(before, *kinds) or any((t.shape and t.quoted) or t.has(*_CONTENTS) for t in before)
     is_described = any_has(before, "noun:file", "files") and not any(token.quoted for token in before)
     is_described = is_described and (is_folder(tokens[first].text) or not any_has(before, *_CONTENTS))

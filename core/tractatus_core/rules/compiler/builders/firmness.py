@@ -28,6 +28,8 @@ def is_guarded(statement: Statement) -> bool:
 def _guards(statement: Statement) -> bool:
     if statement.bans:
         return says(statement.main, "altering", "another") or statement.has("verdict:untouchable")
+    if statement.demands and statement.says("leave") and statement.has("noun:pronoun"):
+        return True
     is_of_it = statement.has("noun:pronoun") or not any(token.shape in ("name", "code") for token in statement.main)
     is_kept = statement.demands and says(statement.main, "held") and not statement.has("sign:always")
     return is_of_it and (

@@ -58,7 +58,7 @@ def _base(statement: Statement) -> Iterator[Check]:
     has_rival = any(branches_in(other.main) not in ([], branches) for other in rivals)
     if statement.mood == "forbid":
         yield from (PullRequestBase(branch=branch, forbidden=True) for branch in branches)
-    elif len(branches) == 1 and not (has_rival or statement.unknown("") or statement.bans):
+    elif len(branches) == 1 and not (has_rival or strange(statement.under(""), "side_branch") or statement.bans):
         yield PullRequestBase(branch=branches[0])
 
 
@@ -75,7 +75,12 @@ def _moves(statement: Statement) -> list[Move]:
 
 def _protected(statement: Statement) -> Iterator[Check]:
     moves = _moves(statement)
+    if not (moves or statement.verbs or statement.unknown()) and statement.beside:  # "push there, but never to `main`"
+        moves = [move for move in _moves(statement.beside[0]) if statement.beside[0].acts]
     branches = branches_in(statement.main) or branches_in(statement.part("if")) or _pointed_at(statement)
+    leave = statement.part("unless", "except", "without")
+    if not branches and any_has(leave, "noun:branch", "act:new_branch") and says(leave, "side_branch"):
+        branches = DEFAULT_BRANCHES
     is_merged_into = any(
         token.prep == "to" and (branches_in([token]) or token.has("noun:pronoun")) for token in statement.main
     )

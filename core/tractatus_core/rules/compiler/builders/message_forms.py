@@ -24,6 +24,7 @@ def form(statement: Statement, part: Part) -> Iterator[Check]:
     is_open = any(t.text.lower().startswith("etc") or (t.prep == "example" and not is_closed) for t in statement.main)
     is_listing = len(types) >= 3 and not is_open
     forms = [token.text for token in statement.main if _is_template(token, statement)]
+    forms = forms or _from_sample(statement)
     is_typed = any(re.match(r"[<{\[]?type\W*(?:scope|optional|:)", one) for one in forms)
     if is_listing and (is_closed or any_has([*passage, *statement.surroundings], "noun:type")):
         listed = [t.text.strip(":") for t in statement.main if t.quoted and re.fullmatch(r"[a-z]+:?", t.text)]
@@ -53,6 +54,15 @@ def length(statement: Statement, part: Part) -> Iterator[Check]:
     is_limit = statement.has("noun:length", "noun:limit") and not is_of_body
     if len(numbers) == 1 and numbers[0] in _LENGTHS and part != "pr_body" and is_limit:
         yield Message(of=part, longest_subject=numbers[0])
+
+
+def _from_sample(statement: Statement) -> list[str]:
+    """ "Prefix commits with the package, e.g. `core: fix leak`"."""
+    if not (statement.has("verb:begin") or says(statement.main, "prefix")) or statement.has("trait:ticket"):
+        return []
+    samples = [token.text for token in statement.main if token.quoted]
+    shapes = {r"[\w/.-]+: \w.*": "<area>: <summary>", r"\[[\w/. -]+\] \w.*": "[<what>] <summary>"}
+    return [form for shape, form in shapes.items() if any(re.fullmatch(shape, sample) for sample in samples)]
 
 
 def _is_template(token: Token, statement: Statement) -> bool:

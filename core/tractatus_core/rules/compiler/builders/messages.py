@@ -70,6 +70,10 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
     yield from length(statement, part)
     is_of_ai = any(_AI.search(token.text) for other in (statement, *statement.beside) for token in other.main)
     traits = ["attribution" if name == "co_author" and is_of_ai else name for name in meanings(statement.main, "trait")]
+    if says(statement.main, "ai") and says(statement.main, "citing") and statement.has(*_TOPICS):
+        traits.append("ai_mention")
+    if any(token.quoted and re.match(r"(?:Add|Fix|Updat)(?:ed|ing)\b", token.text) for token in statement.main):
+        traits.append("past_tense")
     for name in dict.fromkeys(traits):
         is_governed = any(token.prep and token.has(f"trait:{name}") for token in statement.main)
         is_narrowed = is_governed or strange(statement.main) or statement.has("noun:limit")

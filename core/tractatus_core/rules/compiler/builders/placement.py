@@ -11,7 +11,7 @@ from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _NAMING = load("vocabulary/naming")
@@ -34,7 +34,7 @@ def sorts_of(tokens: Sequence[Token]) -> list[str]:
 def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     """ "No `mod.rs` files"; "never put tests in `src/`"; "no tests outside `tests/`"."""
     tokens = [token for token in tokens if token.prep not in ("with", "for", "as", "from")]
-    objects = [token for token in tokens if token.prep not in ("in", "to", "beside")]
+    objects = [token for token in tokens if token.prep not in ("in", "to", "out", "beside")]
     affixes = _affixes(statement)
     has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
     if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
@@ -47,11 +47,14 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
         objects = [token for token in objects if token.has("language")]
     sorts = _creatable(objects, bool(places))
     whats = affixes or named or sorts
+    if named and sorts[:1] == ["@ci"] and all(name.startswith("*.") for name in named):
+        places = ["@ci"]
     if not _is_plain(statement, objects, bool(named or affixes), places):
         return
     if statement.has("prep:beside") and not (places and whats):
         return
-    homes = [*exceptions_of(statement), *_homes_named_beside(statement)]
+    homes = [*exceptions_of(statement), *_homes_named_beside(statement), *_finer_patterns(statement, whats)]
+    homes += _NAMING["standing_files"] if "@root" in places and set(whats) & {"@runnable", "@markdown"} else ()
     if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
         yield ProtectedPath(paths=("/*/",), against=("create_folder",))
     elif paths := tuple(f"{what}{BOTH}{place}" for what in whats for place in places) or tuple(whats or places):
@@ -76,20 +79,43 @@ def required(statement: Statement) -> Iterator[Check]:
     folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
     subject = label if is_entry else [token for token in tokens if token not in folders]
     sorts = sorts_of(subject)
-    if (
-        not sorts
-        or len(strange(tokens)) > 3
-        or not _is_of_them_all(subject, sorts)
-        or not _is_placing(statement, is_entry or is_home)
-    ):
+    yield from _in_one_language(statement)
+    if not sorts or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry or is_home):
+        return
+    if not _is_of_them_all(subject, sorts):
+        if folders and says(subject, "passing"):  # whatever else they are, they do not go in the top folder
+            paths = tuple(f"{'@runnable' if sort == '@shell' else sort}{BOTH}@root" for sort in sorts)
+            yield ProtectedPath(paths=paths, except_paths=tuple(_NAMING["standing_files"]), against=("create",))
         return
     if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
         apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
         yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
     elif folders and not statement.has("prep:beside") and not any(re.search(r"[$<]", token.text) for token in folders):
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
-        places += _NAMING["standing_documents"] if {"@markdown", "*.md"} & set(sorts) else ()
+        places += (
+            [name for name in _NAMING["standing_files"] if name.endswith(".md")]
+            if {"@markdown", "*.md"} & set(sorts)
+            else ()
+        )
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
+
+
+def _in_one_language(statement: Statement) -> Iterator[Check]:
+    """ "New source files must be Kotlin"."""
+    languages = meanings(statement.main, "language")
+    is_general = statement.has("noun:new") or says(statement.main, "every")
+    is_of_files = statement.has("noun:file", "files:code") or statement.says("new code")
+    if (
+        len(languages) == 1
+        and is_of_files
+        and not (strange(statement.main) or statement.things("path", "code", "name"))
+    ):
+        is_predicate = statement.words[-1].has("language") or statement.words[-1].has("cue:only")
+        rival = _NAMING["rival_languages"].get(languages[0])
+        if rival and is_predicate and (is_general or statement.says("new code")) and not statement.part("rejected"):
+            yield ProtectedPath(
+                paths=(rival,), except_paths=("*.config.*", *exceptions_of(statement)), against=("create",)
+            )
 
 
 def _label(statement: Statement) -> list[Token]:
@@ -121,11 +147,17 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
 def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
     """ "Unit tests go in X" says nothing of the other tests."""
     if not sorts[0].startswith("@"):
-        return len(strange(subject, *_HARMLESS)) <= 3
+        is_only_a_hint = any(token.prep == "example" or token.prep == "for" for token in paths_among(subject))
+        is_narrowed = (
+            is_only_a_hint
+            and sorts[0] in _NAMING["general_suffixes"]
+            and (strange(subject) or any_has(subject, "files:tests"))
+        )
+        return len(strange(subject, *_HARMLESS)) <= 3 and not is_narrowed
     narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of")]
-    is_narrowed = any(_ONE_OF_SEVERAL.match(t.text) or (t.prep == "for" and t.shape) for t in subject)
+    is_partial = any(_ONE_OF_SEVERAL.match(t.text) or (t.prep == "for" and t.shape) for t in subject)
     return not (
-        narrowing or is_narrowed or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
+        narrowing or is_partial or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
     )
 
 
@@ -138,6 +170,12 @@ def _homes_named_beside(statement: Statement) -> list[str]:
     """For "... and nowhere else"."""
     others = statement.beside if says(statement.main, "another") else []
     return [glob_of(t.text) for other in others if not other.bans for t in other.things("path") if is_folder(t.text)]
+
+
+def _finer_patterns(statement: Statement, banned: Sequence[str]) -> list[str]:
+    """ "Use `*.module.css`; no `.css` files"."""
+    liked = [glob_of(token.text) for other in statement.beside if not other.bans for token in other.things("path")]
+    return [one for one in liked if one.startswith("*") and any(one != ban and one.endswith(ban[1:]) for ban in banned)]
 
 
 def _affixes(statement: Statement) -> list[str]:

@@ -46,7 +46,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
             is_incidental = port in SERVICES[service]["ports"] or statement.has("noun:runtime", "files:tests")
             if firm or not is_incidental:
                 yield PinnedPort(service=service, port=port, instead_of=wrong)
-        elif firm and (service or wrong or _says_port(statement)):
+        elif firm and (service or wrong or _says_port(statement) or any_has(words, "verb:connect")):
             yield PinnedPort(service=service or _own_name(words, wrong), port=port, instead_of=wrong)
 
 
@@ -77,7 +77,7 @@ def _says_port(statement: Statement) -> bool:
 
 def _speaks_of_ports(statement: Statement) -> bool:
     is_placed = any(port_of(token) and token.prep in ("on", "in", "to") for token in statement.main)
-    return _says_port(statement) or is_placed or any_has(label_of(statement), "service")
+    return _says_port(statement) or is_placed or any_has(label_of(statement), "service", "verb:connect")
 
 
 def _each_with_its_words(statement: Statement) -> Iterator[tuple[list[Token], int]]:

@@ -27,11 +27,12 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
         if not verbs & {"edit", "touch", "read"}:
             return ("commit",)
     is_of_changes = statement.has("noun:change") and (statement.has("verdict:forbid") or not verbs - {"create"})
+    is_of_changes = is_of_changes or statement.says("loosen", "relax", "weaken", "regenerate")
     if verbs & {"edit", "touch"} or is_of_changes or statement.has("verdict:untouchable", "label:untouchable"):
         found += CHANGES
     if statement.says("drop", "dropping") and any(t.prep in ("in", "to") or "into" in t.text for t in statement.main):
         return ("create",)
-    if verbs & {"delete", "move"}:
+    if verbs & {"delete", "move"} or (statement.says("rm", "mv") and statement.things("path", preps=("in",))):
         found.append("delete")
     if any(_is_reading(token) for token in statement.main):
         found.append("read")
@@ -56,14 +57,31 @@ def with_paths(statement: Statement) -> list[Token]:
         is_by_verb = is_word and token.text.islower() and token.text.isalpha() and not token.prep
         is_by_verb = is_by_verb and statement.has("verb:touch", "verdict:untouchable", "act:commit")
         is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
-        if token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
+        if token.quoted and re.search(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated)", token.text):
+            token = Token(token.text, frozenset({"files", "files:generated"}))
+        elif token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
             token = replace(token, shape="code")
         elif is_bare_folder or (is_word and (is_called_so or (token.prep == "in" and token.text.islower()))):
             token = Token(token.text, shape="path", prep=token.prep)
         elif is_by_look or is_by_verb:
             token = replace(token, shape="path")
         tokens.append(token)
-    return tokens
+    return [*tokens, *_antecedent(statement)]
+
+
+def _antecedent(statement: Statement) -> list[Token]:
+    """For a ban that has only "it": the sort of files that its passage, or its own condition, opens with."""
+    if (
+        not statement.bans
+        or not statement.has("noun:pronoun")
+        or any(t.shape or t.has("files") for t in statement.main)
+    ):
+        return []
+    if statement.unknown():
+        return []
+    sources = [statement.part("after", "if"), *(other.main for other in statement.beside[:1] if other.mood == "none")]
+    openings = ([token for token in source[:3] if token.shape == "path" or token.has("files")] for source in sources)
+    return [replace(token, prep="") for token in next(filter(None, openings), [])[:1]]
 
 
 def paths_among(tokens: Sequence[Token]) -> list[Token]:
@@ -105,6 +123,8 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")
     is_listed = is_listed or (bool(statement.leans_on) and not statement.verbs and not statement.has("noun:new"))
     is_place = any(is_folder(token.text) for token in paths if not token.prep)
+    if statement.has("verdict:forbid") and paths and all(glob_of(token.text).startswith("*.") for token in paths):
+        return CHANGES if statement.says("off limits", "off-limits") else ("create",)
     if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):
         is_secret = says([t for other in (statement, *statement.beside) for t in other.main], "shut")
         return (*CHANGES, "read") if is_secret else CHANGES
@@ -112,5 +132,6 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_sort = statement.has("noun:file", "noun:new") or statement.is_contrast or is_pattern or not statement.verbs
     is_named = any(not token.prep or token.prep in ("of", "example") for token in paths)
     is_named = is_named or statement.has("noun:new", "files:root") or (statement.has("files") and bool(paths))
+    is_named = is_named or any(token.has("language") and token.text.endswith("files") for token in statement.under(""))
     is_named = is_named and not statement.has("style")
     return ("create",) if is_sort and is_named else ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedValue
-from tractatus_core.rules.compiler.builders import ports, versions
+from tractatus_core.rules.compiler.builders import ports, settings, versions
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.firmness import can_pin, is_exclusive, is_firm, is_guarded, label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
@@ -27,7 +27,7 @@ _VARIABLES = {variable: name for name, entry in SUBJECTS.items() for variable in
 def pinned(statement: Statement) -> Iterator[Check]:
     if not can_pin(statement):
         return
-    for builder in (_shaped, _called, _assigned, versions.pinned, _guarded):
+    for builder in (_shaped, _called, _assigned, versions.pinned, _tagged, _guarded):
         if checks := list(builder(statement)):
             yield from checks
             return
@@ -37,6 +37,8 @@ def banned(statement: Statement) -> Iterator[Check]:
     yield from versions.capped(statement)
     if is_conditional(statement):
         return
+    if not any(any(pinned(other)) for other in statement.beside if not other.bans):
+        yield from settings.fixed(statement)
     for token in statement.part("except"):  # "never use any region other than X"
         if subject := _subject_of(token.text) or (_noun_at_end(statement.main) if _is_value(token) else ""):
             yield PinnedValue(subject=subject, value=token.text)
@@ -127,6 +129,17 @@ def _assigned(statement: Statement) -> Iterator[Check]:
                 yield PinnedValue(subject=key, value=value)
 
 
+def _tagged(statement: Statement) -> Iterator[Check]:
+    """An image or a model with a tag that is no number: `debian:bookworm-slim`."""
+    nearby = [*label_of(statement), *statement.main]
+    if is_firm(statement) and any(
+        re.search(r"(?i)image|model|ollama", token.text) for token in nearby if not token.quoted
+    ):
+        for token in statement.things("code", "name"):
+            if tagged := re.fullmatch(r"([a-z][\w/.-]*):([\w.-]+)", token.text):
+                yield PinnedValue(subject=tagged[1], value=tagged[2])
+
+
 def _guarded(statement: Statement) -> Iterator[Check]:
     """ "The bundle identifier is `com.acme.shop`. Never change it." """
     is_kept = says(statement.main, "held") and (statement.has("verb:place") or statement.demands)
@@ -155,15 +168,16 @@ def _guarded(statement: Statement) -> Iterator[Check]:
 def _forbidden(statement: Statement) -> Iterator[Check]:
     nearby = [*statement.main, *(token for other in statement.beside[:3] for token in other.main)]
     is_of_values = any_has(nearby, "noun:value") or statement.has("verb:connect", "verb:target")
+    is_misnaming = statement.is_contrast and statement.has("noun:copula") and says(nearby, "naming", "setting")
     instead = next((t.text for t in statement.recommended if t.shape in ("name", "address", "code", "text")), "")
     is_of_tests = statement.has("files:tests")
     paths = ("@tests",) if is_of_tests else scope_of(statement).paths or ("@code",) * statement.has("verb:hardcode")
     commands = ("@tests",) if is_of_tests else tuple(commands_in(statement.main))
     for token in statement.main if not statement.unknown("in", "for") else ():
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
-        is_name = (
-            is_of_values and token.quoted and token.shape in ("name", "code") and _STORED_NAME.fullmatch(token.text)
-        )
+        is_name = is_misnaming or (is_of_values and bool(_STORED_NAME.fullmatch(token.text)))
+        is_name = is_name and token.quoted and token.shape in ("name", "code")
+        
         is_replaced = statement.has("verb:replace", "verb:edit") and not token.prep
         is_sql = token.shape and _SQL.match(token.text) and statement.has("verb:run")
         is_value = is_sql or ((is_address or is_name or _subject_of(token.text)) and not is_replaced)

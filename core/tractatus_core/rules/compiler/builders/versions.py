@@ -12,8 +12,9 @@ from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
-_VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))*)")
+_VERSION = re.compile(r"(?:v|~> ?|==)?(\d+(?:\.(?:\d+|x))*)")
 _TAGGED = re.compile(r"(@?[a-z][\w/.-]*)(?::|@|==| )v?(\d+(?:\.\d+)*)(?:\.x|-[\w.-]+)?")
+_CAPPED = re.compile(r"([a-z][\w.-]*) ?(?:>=? ?[\d.]+, ?)?(<=?) ?(\d[\d.]*)")
 _SPOKEN_OF = [name for name, entry in SUBJECTS.items() if "words" in entry]
 _VERSIONED: dict[str, str] = {
     name: spellings.split("=")[0]
@@ -32,6 +33,8 @@ def pinned(statement: Statement) -> Iterator[Check]:
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
     paths = tuple(token.text for token in statement.things("path", preps=("in",)) if token.text.endswith("/"))
+    for found in filter(None, (_CAPPED.fullmatch(token.text) for token in statement.things("code", "command"))):
+        yield PinnedValue(subject=found[1], value=found[3], bound="below" if found[2] == "<" else "at_most")
     for subject, version, between in _pairs([*label, *statement.main], is_pinning or says(statement.main, "holding")):
         bound: Bound = "below" if says(between, "ceiling") else "exact"
         yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
@@ -50,7 +53,7 @@ def capped(statement: Statement) -> Iterator[Check]:
 
 def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str, Sequence[Token]]]:
     """Each version with what it is the version of, and the words between the two."""
-    subject, start = "", 0
+    subject, partner, start = "", "", 0
     for at, token in enumerate(tokens):
         version = _VERSION.fullmatch(token.text)
         if (tagged := _TAGGED.fullmatch(token.text)) and token.shape and not port_of(token):
@@ -66,18 +69,19 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
         ):
             between = tokens[start + 1 : at]
             if subject and all(map(_only_links, between)):
-                yield subject, version[1], between
+                yield from ((name, version[1], between) for name in (partner, subject) if name)
             elif any_has(tokens[at + 1 : at + 2], "prep:of") and (later := _known(tokens[at + 2 : at + 3])):
                 yield later, version[1], ()
             subject = ""
         elif name := _known([token]) or (_guessed(token, tokens[at + 1 : at + 2]) if is_pinning else ""):
             is_second_word = subject and start == at - 1 and not _known([token])
+            partner = subject if start == at - 2 and tokens[at - 1].has("joiner:and") else ""
             subject, start = (subject, start) if is_second_word else (name, at)
 
 
 def _only_links(token: Token) -> bool:
     is_grammar = token.has("mark", "cue", "prep", "noun:copula", "noun:version", "verb:use", "verb:run", "verb:target")
-    is_grammar = is_grammar or token.shape == "path"
+    is_grammar = is_grammar or token.shape == "path" or token.text == "both"
     return is_grammar or is_term(token, "linking", "held", "ceiling", "past", "raising") or token.has("verb:place")
 
 

@@ -1,0 +1,48 @@
+"""Settings and names that may not be changed, whatever else is said of their values."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.pinned import PinnedValue
+from tractatus_core.rules.checks.setting import FixedSetting
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.scope import glob_of
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token
+from tractatus_resources import load
+
+_KEY = re.compile(r"[A-Za-z_][\w-]*(?:\.[\w-]+)*")
+_CONSTANT = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_MANIFESTS = tuple(load("vocabulary/values")["manifests"])
+
+
+def fixed(statement: Statement) -> Iterator[Check]:
+    """ "Never bump the version in `package.json`"; "the cookie name `sid` must not change"."""
+    is_altering = says(statement.under(""), "altering") or statement.has("verdict:untouchable")
+    if not is_altering or statement.under("to") or len(strange(statement.main, "altering", "setting", "field")) > 1:
+        return
+    paths = tuple(glob_of(token.text) for token in statement.things("path", preps=("in", "of")))
+    keys = [token for token in statement.things("name", "code", preps=("", "of")) if _KEY.fullmatch(token.text)]
+    for token in keys:
+        noun = _noun_beside(token, statement.main)
+        if noun and not is_term(noun, "field"):
+            yield PinnedValue(subject=noun.text.lower(), value=token.text, where_set=True, paths=paths)
+        elif noun or _CONSTANT.fullmatch(token.text) or any("." in path for path in paths):
+            yield FixedSetting(key=token.text, paths=paths)
+    if not keys and _is_of_own_version(statement):
+        yield FixedSetting(key="version", paths=paths or _MANIFESTS)
+
+
+def _noun_beside(token: Token, tokens: Sequence[Token]) -> Token | None:
+    at = tokens.index(token)
+    return next((other for other in tokens[max(0, at - 1) : at + 2] if is_term(other, "setting", "field")), None)
+
+
+def _is_of_own_version(statement: Statement) -> bool:
+    """And not that of a language or a dependency."""
+    is_anothers = statement.has("subject", "language", "service") or statement.things("command", "number")
+    is_anothers = (
+        is_anothers or statement.says("dependency", "dependencies") or strange(statement.main, "altering", "field")
+    )
+    return not is_anothers and any(token.text.lower() in ("version", "versions") for token in statement.under(""))
