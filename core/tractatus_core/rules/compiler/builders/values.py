@@ -177,7 +177,7 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
         is_name = is_misnaming or (is_of_values and bool(_STORED_NAME.fullmatch(token.text)))
         is_name = is_name and token.quoted and token.shape in ("name", "code")
-        
+
         is_replaced = statement.has("verb:replace", "verb:edit") and not token.prep
         is_sql = token.shape and _SQL.match(token.text) and statement.has("verb:run")
         is_value = is_sql or ((is_address or is_name or _subject_of(token.text)) and not is_replaced)
