@@ -127,7 +127,7 @@ def _link_neighbours(
         is_sole_place = statement.joiner == "(" and statement.has("cue:only") and statement.things("path")
         if statement.mood == "allow" or is_sole_place or (not statement.main and statement.part("except")):
             for other in (*statement.beside, *parent, *last):
-                other.allowed.append(statement)
+                other.allowed += [statement] * _may_except(statement, other)
         if passage.kind == "item" and (
             any_has(statement.main[:3], "act:commit", "act:push", "act:pull_request")
             or any(t.text.startswith(("git commit", "git push", "gh pr create")) for t in statement.main[:2])
@@ -141,6 +141,14 @@ def _link_neighbours(
         if statement.demands and passage.kind == "item":
             for other in parent:
                 other.recommended = other.recommended or statement.things("command", "code", "name")
+
+
+def _may_except(exception: Statement, ban: Statement) -> bool:
+    """Leave to edit one folder is no exception to a ban on another."""
+    allowed, banned = ([token.text for token in one.things("path")] for one in (exception, ban))
+    are_folders = allowed and banned and all(path.endswith("/") for path in (*allowed, *banned))
+    is_apart = are_folders and not any(inner.startswith(outer) for inner in allowed for outer in banned)
+    return not (is_apart and exception.has("verb:edit") and ban.has("verb:edit"))
 
 
 def _is_directive(sentence: _Sentence) -> bool:

@@ -14,7 +14,7 @@ _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "v
 
 def contrasts(statement: Statement, following: Statement | None) -> Iterator[Statement]:
     rejected, kept = _sides(statement, following)
-    if not rejected or statement.bans or statement.mood == "allow" or _only_describes(statement):
+    if not rejected or statement.bans or _only_describes(statement):
         return
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
     places = [token for token in kept if _is_place(token) and not is_placing]
@@ -66,8 +66,9 @@ def _lent(statement: Statement, kept: Sequence[Token], rejected: Sequence[Token]
     is_by_hand = any((t.prep == "with" and t.has("noun:agent")) or t.text.lower() == "by hand" for t in rejected)
     if is_by_hand and not things_among(rejected):  # "written by a tool, never by you"
         return [Token.meaning("verb:edit"), *topic_of(statement, wants_path=True)]
-    if any_has(rejected[:2], "verb", "act"):
-        return []
+    if any_has(rejected[:2], "verb", "act"):  # "X may be read but not changed"
+        is_objectless = all(token.has("verb", "act", "noun:pronoun", "joiner", "mark") for token in rejected)
+        return topic_of(statement, wants_path=bool(statement.things("path"))) if is_objectless else []
     shared = [
         t for t in kept if not (t.shape or t.prep or t.has("construct")) and t.has("verb", "act", "noun", "files")
     ]

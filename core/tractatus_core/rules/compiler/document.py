@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from tractatus_core.rules.compiler.samples import marked_lines
-from tractatus_core.rules.compiler.tokens import any_has, tokens_of
+from tractatus_core.rules.compiler.tokens import any_has, any_says, tokens_of
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
@@ -88,12 +88,30 @@ def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage
         cells = [
             (title, tells, _plain(cell)) for title, tells, cell in zip(titles, telling, row.children, strict=False)
         ]
-        parts = [f"{title}: {text}" if tells else text for title, tells, text in cells if text]
+        cells = [(title, tells, _answer(title, text)) for title, tells, text in cells]
+        parts = [
+            f"{title}: {text}" if tells and not text.startswith("never ") else text
+            for title, tells, text in cells
+            if text
+        ]
         joiner = "; " if sum(telling) > 1 or telling[0] else ": "
         if any_has(tokens_of(titles[0])[:1], "link:if", "link:before", "link:after") and parts:
             is_linked = any_has(tokens_of(cells[0][2])[:1], "link")
             parts[0], joiner = cells[0][2] if is_linked else f"{titles[0]} {cells[0][2]}", ", "
         yield Passage(joiner.join(parts), _line(row), "item", under)
+
+
+def _answer(title: str, cell: str) -> str:
+    """Under "Editable?", "no" says never to edit."""
+    is_no = re.match(r"(?i)(?:no|never|❌|🚫|✗)(?:$|[,.;:!]| [-—(])", cell)
+    asked = tokens_of(title.rstrip("?"))
+    verbs = [token.meanings("verb")[0] for token in asked if token.has("verb")]
+    verb = (
+        "edit"
+        if any_says(asked, "editable", "writable")
+        else next(iter(verbs), "use" if any_has(asked, "verdict:allow") else "")
+    )
+    return f"never {verb} it" if is_no and verb else cell
 
 
 def _line(node: SyntaxTreeNode) -> int:

@@ -18,6 +18,9 @@ _BRANCHES = ("main", "master", "develop", "trunk")
 def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None:
     earlier = earlier[-_FARTHEST:]
     _resolve_place(statement, earlier)
+    if statement.bans and statement.has("noun:pronoun") and _lacks_object(statement):
+        timing = Statement(main=statement.part("if", "after"))  # "Once a migration is merged, never change it."
+        statement.main += topic_of(timing, wants_path=True) if statement.has(*_OF_FILES) else []
     if not _lacks_object(statement):
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
@@ -28,16 +31,29 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
         if other.part("without", "before", "if", "unless") and not statement.has("verb", "noun:pronoun"):
+            other.mood = "forbid" if other.mood == "none" and any_has(other.main[:1], "form:ing") else other.mood
             return  # a bare "Don't." that closes a sentence with a condition adds nothing to it
         if other in earlier and statement.bans and _recommends(other, wants_path):
             continue
-        if found := topic_of(other, wants_path):
+        if found := topic_of(other, wants_path) or (topic_of(other, True) if other.has("sign:wish", "cue") else []):
             existing = [token for token in other.main if token.has("noun:existing") and not token.has("act")]
             is_append_only = other.has("sign:append_only")
             statement.main = [*statement.main, *found, *existing, *[Token.meaning("noun:existing")] * is_append_only]
             statement.leans_on.append(other.sentence)
             if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
                 statement.parts["except"] = other.under("in")
+            if other.part("except") and not statement.part("except"):
+                statement.parts["except"] = other.part("except")
+            if other.mood == "none" and not wants_path and not statement.under("in"):
+                statement.main += [token for token in other.things("path", preps=("in",)) if token not in found]
+            if other.sentence.endswith("?"):  # "Tempted to use X? Don't."
+                statement.parts.pop("if", None)
+            if not statement.has("verb", "act", "verdict"):
+                statement.main += [
+                    token
+                    for token in other.under("")
+                    if token.has("verb") and not token.has("sign:wish", "form:s", "form:ed")
+                ][-1:]
             if other.part("if"):
                 statement.parts["if"] = other.part("if")
             return
@@ -84,7 +100,10 @@ def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
     if not (is_subject or is_place):
         return
     for other in reversed(earlier):
-        branches = [token for token in other.main if token.text in _BRANCHES and statement.has("act", "noun:message")]
+        named = [
+            t for t in other.main if t.text in _BRANCHES or (t.quoted and any_has(other.after(t)[:1], "noun:branch"))
+        ]
+        branches = named if statement.has("act", "noun:message") else []
         if places := branches or other.things("path"):
             statement.main = [*statement.main, replace(places[0], prep="to" if branches else "in")]
             return

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tractatus_core.rules.compiler.clauses import clauses_of
+from tractatus_core.rules.compiler.clauses import Clause, clauses_of
 from tractatus_core.rules.compiler.contrasts import contrasts
+from tractatus_core.rules.compiler.ellipsis import complete
 from tractatus_core.rules.compiler.inheritance import carry_on, inherit, is_open, lead_among, settle_consent
 from tractatus_core.rules.compiler.moods import mood_of, mood_of_label
 from tractatus_core.rules.compiler.pronouns import resolve_pronouns
@@ -21,15 +22,16 @@ def read_sentence(
     found: list[Statement] = []
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         leads = following.joiner == ":" if following else is_label
-        hedged = any_has(clause.tokens, "mark:hedge", "cue:prefer") and not any_has(clause.main, "sign:always")
+        hedged = _is_hedged(clause)
         mood = mood_of_label(clause) if leads else mood_of(clause)
         statement = Statement(clause.joiner, clause.main, clause.parts, mood, hedged, frames=frames, sentence=text)
         if found:
             _follow(statement, found)
         if inherits and _is_still_bare(statement, found) and (lead := lead_among(frames)):
             inherit(statement, lead)
+        complete(statement, [*earlier, *found])
         settle_consent(statement)
-        if earlier and earlier[-1].sentence.endswith("?") and not statement.part("if"):
+        if earlier and earlier[-1].sentence.endswith("?") and not (statement.part("if") or earlier[-1].bans):
             statement.parts["if"] = earlier[-1].main  # "Touched the schema? Run X."
             statement.leans_on.append(earlier[-1].sentence)
         if not leads or (following and not things_among(following.main)):
@@ -54,6 +56,13 @@ def link_passage(statements: Sequence[Statement]) -> None:
             statement.recommended = [token for token in named if token.text not in own or token.shape == "command"]
 
 
+def _is_hedged(clause: Clause) -> bool:
+    """ "No needless options such as X" is sure about X."""
+    has_examples = any(token.prep == "example" for token in things_among(clause.main))
+    hedges = [token for token in clause.tokens if not (has_examples and token.has("sign:surplus"))]
+    return any_has(hedges, "mark:hedge", "cue:prefer") and not any_has(clause.main, "sign:always")
+
+
 def _follow(statement: Statement, found: Sequence[Statement]) -> None:
     """What the clause before it, in the same sentence, does to a clause."""
     previous, joiner = found[-1], statement.joiner
@@ -68,8 +77,6 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
         statement.frames = (*statement.frames, previous)
     elif joiner == "or" or (joiner in ("and", "then", ",") and not previous.bans):
         carry_on(statement, found)
-    if previous.mood == "allow" and [token.text for token in statement.words[-2:]] in (["is", "not"], ["are", "not"]):
-        statement.mood = "forbid"  # "X is fine, Y is not."
     if joiner == "," and statement.bans and previous.mood == "none" and statement.things("code", "name"):
         statement.main += [t for t in previous.main[:4] if t.prep == "in" and t.shape == "path"]  # a shared subject
 

@@ -17,7 +17,7 @@ def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Chec
     ports = {
         port
         for statement, _ in built
-        if not statement.bans and not statement.has("noun:history")
+        if not statement.bans and not statement.has("noun:history", "sign:usual", "cue:forbid")
         for port in port_numbers(statement.main)
     }
     pins: dict[str, list[str]] = defaultdict(list)

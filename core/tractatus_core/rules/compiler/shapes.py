@@ -40,6 +40,8 @@ def shape_of(text: str) -> Shape:
         return "command" if is_program or (is_plain and re.match(r"[\w<./-]", rest[0])) else "code"
     if first in PROGRAMS:
         return "command"
+    if re.fullmatch(r"\*ng[A-Z]\w+", text):
+        return "code"
     if text.lower() in PACKAGES:
         return "name"
     if _ADDRESS.fullmatch(text) and text.islower() and not text.startswith(("java.", "system.")):

@@ -20,7 +20,7 @@ _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), spelled)
     for pattern, spelled in (
         (r"^can'?t$|^cannot$", "can not"), (r"^won't$", "will not"), (r"^dont$", "do not"), (r"n't$", " not"),
-        (r"'re$", " are"), (r"'ll$", " will"), (r"'ve$", " have"), (r"'m$", " am"),
+        (r"'re$", " are"), (r"'ll$", " will"), (r"'ve$", " have"), (r"'m$", " am"), (r"'d$", " would"),
         (r"^(it|that|there|what)'s$", r"\1 is"),
     )
 ]  # fmt: skip
@@ -57,6 +57,10 @@ class Token:
 
 def any_has(tokens: Iterable[Token], *tags: str) -> bool:
     return any(token.has(*tags) for token in tokens)
+
+
+def any_says(tokens: Iterable[Token], *words: str) -> bool:
+    return any(not token.quoted and token.text.lower() in words for token in tokens)
 
 
 def things_among(tokens: Iterable[Token]) -> list[Token]:
@@ -107,7 +111,10 @@ def _words(word: str) -> list[str]:
     word = word if (word.lower(),) in lexicon() or word.lower() == "user's" else word.removesuffix("'s")
     if "/" in word and (word.lower(),) not in lexicon():
         halves = word.split("/")
-        if all(half.lower() in PROGRAMS for half in halves) or (not shape_of_word(word) and all(halves)):
+        is_known = all(half.lower() in PROGRAMS for half in halves) or all(
+            (half.lower(),) in lexicon() for half in halves
+        )
+        if is_known and all(halves) and (halves[0].lower() in PROGRAMS or not shape_of_word(word)):
             return " / ".join(halves).split()
     if word.lower().endswith("-only") and (word.lower(),) not in lexicon():
         return [word[:-5], "only"]

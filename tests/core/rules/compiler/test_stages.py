@@ -98,6 +98,8 @@ def test_scope_joins_a_language_to_a_sort_and_keeps_exceptions():
     ("prompt", "asked"),
     [
         ("Fix it and push.", True),
+        ("Add push notifications", False),
+        ("Push notifications are late", False),
         ("Fix it, but don't push.", False),
         ("Why did you push?", False),
         ("```\npush\n```", False),
