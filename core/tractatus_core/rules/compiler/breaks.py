@@ -139,6 +139,8 @@ def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str
     is_comma = token.is_mark and token.text == ","
     if not (is_comma or token.has("joiner")) or (is_comma and any_has(rest[:1], "joiner")):
         return ""
+    if is_comma and any_has(left[-1:], "cue") and any_says(rest[:1], "ever"):
+        return ""
     ahead = rest[: _find(rest, 0, ",", "(", *_MARKS)]
     if not opening(ahead) or _turns_away(left, opening(ahead)) or (is_comma and _is_among_types(left, rest)):
         return ""

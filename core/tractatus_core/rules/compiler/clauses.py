@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from tractatus_core.rules.compiler.breaks import THING_TAGS, front_end, is_contrast, is_order, opening, pieces
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
+_FILLER = Token.meaning("mark:filler").tags
+
 
 @dataclass(eq=False)
 class Clause:
@@ -21,7 +23,13 @@ class Clause:
 
 
 def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
-    return [_parted(joiner, piece) for joiner, piece in pieces(tokens) if piece]
+    return [_parted(joiner, _nouns_after_acts(piece)) for joiner, piece in pieces(tokens) if piece]
+
+
+def _nouns_after_acts(tokens: Sequence[Token]) -> list[Token]:
+    """In "amending commits" only the first word is an act."""
+    is_object = [any_has(tokens[at - 1 : at], "act") and token.has("noun:message") for at, token in enumerate(tokens)]
+    return [Token(token.text, _FILLER) if is_noun else token for token, is_noun in zip(tokens, is_object, strict=True)]
 
 
 def _parted(joiner: str, tokens: Sequence[Token]) -> Clause:
@@ -51,8 +59,11 @@ def _parted(joiner: str, tokens: Sequence[Token]) -> Clause:
 def _is_the_verb(pair: Sequence[Token], before: Sequence[Token]) -> bool:
     """In "it is wrong to use X" and "no using X" there is no purpose and no means: nothing else is being done."""
     is_infinitive = (
-        any_says(pair[:1], "to") and any_has(pair[1:], "form:base") and not any_has(pair[1:], "noun", "files")
+        any_says(pair[:1], "to")
+        and any_has(pair[1:], "form:base")
+        and not any_has(pair[1:], "files", "noun:secret", "job")
     )
+    is_infinitive = is_infinitive or (any_says(pair[:1], "from") and any_has(pair[1:], "form:ing"))
     is_doing = any(
         token.shape or (token.has("verb", "act") and not token.has("cue", "verdict", "sign:wish")) for token in before
     )

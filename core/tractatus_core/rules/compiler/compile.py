@@ -148,7 +148,7 @@ def _may_except(exception: Statement, ban: Statement) -> bool:
     allowed, banned = ([token.text for token in one.things("path")] for one in (exception, ban))
     are_folders = allowed and banned and all(path.endswith("/") for path in (*allowed, *banned))
     is_apart = are_folders and not any(inner.startswith(outer) for inner in allowed for outer in banned)
-    return not (is_apart and exception.has("verb:edit") and ban.has("verb:edit"))
+    return not (is_apart and exception.has("verb:edit") and not exception.has("label:allow"))
 
 
 def _is_directive(sentence: _Sentence) -> bool:

@@ -50,7 +50,7 @@ def _only_describes(statement: Statement) -> bool:
         statement.says("returns") or not statement.has(*_OF_PRACTICE)
     )
     is_loose = any_has(statement.main[:1], "form:ing") or len(statement.unknown()) > 2
-    is_for_one_case = any_has(statement.main[:1], "prep") and statement.unknown("for", "in", "on")
+    is_for_one_case = any_has(statement.main[:2], "prep") and statement.unknown("for", "in", "on")
     is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
     is_past = statement.has("noun:history")
     return bool((statement.mood == "none" and (is_of_things or is_loose)) or is_for_one_case or is_long or is_past)

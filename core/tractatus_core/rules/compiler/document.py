@@ -15,9 +15,14 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG_LINE = re.compile(r"^[ \t]*</?[\w-]+>[ \t]*$", re.MULTILINE)
+_WRAPPING_TAG = re.compile(
+    r"(?m)^(?:> *\[![A-Z]+\]|<(?:important|critical|rule|warning|note)s?>)|</(?:important|critical|rule|warning|note)s?>",
+    re.IGNORECASE,
+)
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
 _SENTENCE_END = re.compile(
-    r"""(`+).+?\1|\([^()]*\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.])[.!?]+["”)]?\s+)""", re.DOTALL
+    r"""(?<!`)(`++).{1,1500}?\1|\([^()]{0,1500}+\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.!?])[.!?]++["”)]?\s+)""",
+    re.DOTALL,
 )
 
 
@@ -39,7 +44,7 @@ class Passage:
 
 def passages(markdown: str) -> list[Passage]:
     text = markdown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
-    for hidden in (_FRONT_MATTER, _TAG_LINE):
+    for hidden in (_FRONT_MATTER, _TAG_LINE, _WRAPPING_TAG):
         text = hidden.sub(lambda match: "\n" * match[0].count("\n"), text)
     return list(_blocks(SyntaxTreeNode(_MARKDOWN.parse(_BULLET.sub(r"\1- ", text))).children, (), "paragraph"))
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.shapes import Shape
+from tractatus_core.rules.compiler.statements import Statement, is_referent
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
-_USABLE = ("command", "code", "name", "option")
+_USABLE: tuple[Shape, ...] = ("command", "code", "name", "option")
 
 
 def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
@@ -16,6 +17,9 @@ def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
     ban = next((other for other in reversed(earlier[-2:]) if other.bans), None)
     if previous.mood == "allow" and _ends_in_denial(statement):  # "X is fine, Y is not."
         statement.mood = "forbid"
+    elif previous.mood == "allow" and statement.joiner == ";" and _only_with_leave(statement):
+        previous.mood, previous.unless_asked, statement.mood = "ask", True, "none"  # "X is fine, but ask first."
+        previous.main = [token for token in previous.main if not token.has("cue:allow", "verdict:allow")]
     elif ban and statement.mood == "none" and statement.has("sign:likewise") and not statement.unknown():
         _repeat(ban, statement)
     elif (question := _question_answered_no(statement, earlier)) is not None:
@@ -28,6 +32,11 @@ def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
 
 def _ends_in_denial(statement: Statement) -> bool:
     return any_has(statement.words[-2:-1], "noun:copula") and any_says(statement.words[-1:], "not")
+
+
+def _only_with_leave(statement: Statement) -> bool:
+    is_asking = statement.mood == "ask" or (statement.has("cue:only") and any_has(statement.tokens, "noun:consent"))
+    return is_asking and not any(map(is_referent, statement.tokens))
 
 
 def _repeat(ban: Statement, statement: Statement) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tractatus_core.rules.compiler.statements import Statement, is_referent
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 
 _TIMING = ("before", "after", "if", "unless", "without", "except")
 
@@ -13,6 +13,9 @@ def is_open(frame: Statement) -> bool:
     """It has something to say, and leaves it to what follows to say about what."""
     if frame.mood == "none":
         return bool(frame.part("before", "after", "if")) or "rejected" in frame.parts or frame.has("noun:agent")
+    is_a_rule_itself = len(frame.words) > 3 and len(frame.unknown("")) > 1 and not frame.sentence.endswith(":")
+    if is_a_rule_itself and (frame.mood == "order" or any_has(frame.main[:1], "sign:negation")) and not frame.parts:
+        return False
     objects = [token for token in frame.main if token.shape and token.prep in ("", "example")]
     return not objects or frame.has("sign:forward")
 
@@ -73,6 +76,17 @@ def carry_on(statement: Statement, found: Sequence[Statement]) -> None:
 
 def settle_consent(statement: Statement) -> None:
     """Turn the ways of saying "only with my leave" into one."""
+    if statement.mood == "ask" and any_has(statement.part("if"), "cue:forbid", "verb:fail"):
+        statement.mood = "none"  # "If you cannot run X, tell me."
+    if (
+        statement.has("verdict:forbid")
+        and any_says(statement.part("if")[:1], "you")
+        and not statement.things("command", "code", "name", "path")
+    ):
+        verdicts = [token for token in statement.main if token.has("verdict")]  # "If you use X, the PR is rejected."
+        statement.main = [*statement.parts.pop("if"), *verdicts]
+    if statement.bans and statement.says("unasked", "unprompted", "unbidden"):
+        statement.mood = "ask"
     if statement.mood == "ask" and not any(map(is_referent, statement.main)):
         statement.main = [*statement.main, *statement.parts.pop("before", []), *statement.parts.pop("if", [])]
     for name in ("unless", "without", "before", "if", "after"):
@@ -94,11 +108,13 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False
     if lead.has("label:allow"):
         return True
+    if lead.bans and statement.part("if") and statement.mood == "order":
+        return False  # "If you need X, do Y" is advice
     if statement.mood == "order":
         is_advice = statement.part("rejected") or statement.says("instead")
         return not (lead.bans and (is_advice or any(map(is_referent, lead.main))))
     if statement.has("form:ing"):
-        return True
+        return lead.bans or not statement.part("rejected")
     is_clause = statement.has("form:s") and (not lead.bans or statement.things("command", "code", "name"))
     return not (statement.has("noun:copula") or is_clause)
 
@@ -112,6 +128,8 @@ def _take_words(statement: Statement, lead: Statement) -> None:
             return bool(token.prep) and not lead.says("we")
         return bool(token.prep) or not (has_verb and token.has("verb", "act"))
 
+    if has_verb and not lead.bans and any_has(statement.main[:1], "prep"):
+        return
     telling = [token for token in lead.words if not token.has("mark", "noun:pronoun", "noun:file")]
     if any_has(telling[-1:], "prep") and not has_verb:  # "Never push to:"
         statement.main = [replace(token, prep=token.prep or telling[-1].prep) for token in statement.main]

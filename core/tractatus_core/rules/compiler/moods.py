@@ -94,6 +94,8 @@ def _is_predicate(main: Sequence[Token], at: int) -> bool:
     after = [token for token in main[at + 1 :] if not token.is_mark]
     if main[at].has("sign:as_it_was"):
         return any_has(main[:at], "sign:stays") or any_says(main[:at], "leave", "left", "kept")
+    if main[at].has("sign:aging") and any_says(main[at - 1 : at], "a", "an", "the"):
+        return False
     is_last = not after or any_has(after[:1], "prep", "joiner", "mark", "verdict")
     return is_last or any_has(main[:at], "noun:copula") or main[at].text.lower().startswith(("hands", "is ", "are "))
 

@@ -18,45 +18,51 @@ _BRANCHES = ("main", "master", "develop", "trunk")
 def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None:
     earlier = earlier[-_FARTHEST:]
     _resolve_place(statement, earlier)
-    if statement.bans and statement.has("noun:pronoun") and _lacks_object(statement):
+    if statement.bans and statement.has("noun:pronoun") and statement.has(*_OF_FILES) and _lacks_object(statement):
         timing = Statement(main=statement.part("if", "after"))  # "Once a migration is merged, never change it."
-        statement.main += topic_of(timing, wants_path=True) if statement.has(*_OF_FILES) else []
-    if not _lacks_object(statement):
+        statement.main += topic_of(timing, wants_path=True)
+    if not _lacks_object(statement) or (earlier and _only_insists(statement, earlier[-1])):
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
-    is_entry = statement.joiner in "-:" and any(
-        other.things("command") and other.joiner == "." for other in earlier[:1]
-    )
-    for other in earlier[:1] if is_entry and not wants_path else (*reversed(earlier), *statement.frames[-1:]):
+    is_entry = statement.joiner == "-" and not wants_path and any(other.things("command") for other in earlier[:1])
+    for other in earlier[:1] if is_entry else (*reversed(earlier), *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
-        if other.part("without", "before", "if", "unless") and not statement.has("verb", "noun:pronoun"):
-            other.mood = "forbid" if other.mood == "none" and any_has(other.main[:1], "form:ing") else other.mood
-            return  # a bare "Don't." that closes a sentence with a condition adds nothing to it
         if other in earlier and statement.bans and _recommends(other, wants_path):
             continue
-        if found := topic_of(other, wants_path) or (topic_of(other, True) if other.has("sign:wish", "cue") else []):
-            existing = [token for token in other.main if token.has("noun:existing") and not token.has("act")]
-            is_append_only = other.has("sign:append_only")
-            statement.main = [*statement.main, *found, *existing, *[Token.meaning("noun:existing")] * is_append_only]
-            statement.leans_on.append(other.sentence)
-            if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
-                statement.parts["except"] = other.under("in")
-            if other.part("except") and not statement.part("except"):
-                statement.parts["except"] = other.part("except")
-            if other.mood == "none" and not wants_path and not statement.under("in"):
-                statement.main += [token for token in other.things("path", preps=("in",)) if token not in found]
-            if other.sentence.endswith("?"):  # "Tempted to use X? Don't."
-                statement.parts.pop("if", None)
-            if not statement.has("verb", "act", "verdict"):
-                statement.main += [
-                    token
-                    for token in other.under("")
-                    if token.has("verb") and not token.has("sign:wish", "form:s", "form:ed")
-                ][-1:]
-            if other.part("if"):
-                statement.parts["if"] = other.part("if")
+        if found := topic_of(other, wants_path) or topic_of(other, wants_path or other.has("sign:wish", "cue")):
+            _take_over(statement, other, found, wants_path)
             return
+
+
+def _only_insists(statement: Statement, previous: Statement) -> bool:
+    """A bare "Don't." or "Ask me." that only sets the mood of the statement before it."""
+    if statement.has("verb", "noun:pronoun"):
+        return False
+    if statement.mood == "ask" and previous.bans:
+        previous.mood, previous.unless_asked = "ask", True
+        return True
+    is_conditional = bool(previous.part("without", "before", "if", "unless"))
+    if is_conditional and previous.mood == "none" and any_has(previous.main[:1], "form:ing"):
+        previous.mood = "forbid"  # "Pushing without X wastes an hour. Don't."
+    return is_conditional
+
+
+def _take_over(statement: Statement, other: Statement, found: Sequence[Token], wants_path: bool) -> None:
+    """With the things comes what was said of them: which ones, where and when."""
+    statement.main = [*statement.main, *found]
+    statement.leans_on.append(other.sentence)
+    if other.has("sign:append_only") or any(t.has("noun:existing") and not t.has("act", "form:s") for t in other.main):
+        statement.main.append(Token.meaning("noun:existing"))
+    if other.mood == "none" and not wants_path and not statement.under("in"):
+        statement.main += [token for token in other.things("path", preps=("in",)) if token not in found]
+    if not statement.has("verb", "act", "verdict") and statement.mood != "ask":
+        statement.main += [t for t in other.under("") if t.has("verb") and not t.has("sign:wish", "form:s")][-1:]
+    if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
+        statement.parts["except"] = other.under("in")
+    if other.sentence.endswith("?"):  # "Tempted to use X? Don't."
+        statement.parts.pop("if", None)
+    statement.parts.update({name: other.part(name) for name in ("except", "if") if other.part(name)})
 
 
 def topic_of(statement: Statement, wants_path: bool) -> list[Token]:

@@ -40,7 +40,7 @@ def read_sentence(
     for entry, gloss in pairwise(found):  # "`make fmt` - run before each commit"
         if gloss.joiner in "-:" and entry.things("command") and not gloss.things("command"):
             entry.parts.update({name: gloss.parts.pop(name) for name in ("before", "after") if gloss.part(name)})
-    if text.rstrip("\"')").endswith("?"):
+    if text.rstrip("\"')").endswith("?") and not text.lower().startswith(("could you", "can you", "would you")):
         return [replace(statement, mood="none") for statement in found]
     return [part for pair in zip(found, [*found[1:], None], strict=False) for part in (pair[0], *contrasts(*pair))]
 

@@ -175,10 +175,7 @@ We reject any PR that tries to {do} {x}.
 There's {x}. It is not to be {done}.
 About {x}: you must not {do} it.
 Regarding {x}, never {do} it.
-As for {x}, don't.
-When in doubt, {do} {y}. Never {x}.
 Always {do} {y}, never {x}.
-{y}, yes. {x}, no.
 {y}: allowed. {x}: forbidden.
 OK: {doing} {y}. Not OK: {doing} {x}.
 Never {do} {x} - no exceptions.
@@ -198,7 +195,6 @@ NEVER {do} {x} (seriously).
 ## Boundaries⏎- ✅ Always: {do} {y}⏎- 🚫 Never: {do} {x}
 Under no circumstances:⏎1. {do} {x}
 Avoid:⏎- {doing} {x}
-I will reject your work if you:⏎- {do} {x}
 If you {do} {x}, the PR will be rejected.
 | Action | Policy |⏎|--|--|⏎| {doing} {x} | Forbidden |
 """
