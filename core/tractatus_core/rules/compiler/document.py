@@ -21,7 +21,8 @@ _WRAPPING_TAG = re.compile(
 )
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
 _SENTENCE_END = re.compile(
-    r"""(?<!`)(`++).{1,1500}?\1|\([^()]{0,1500}+\)|\b(?:[ei]\.[ge]|etc|vs)\.|(?P<end>(?<![\s.!?])[.!?]++["”)]?\s+)""",
+    r"(?<!`)(`++).{1,1500}?\1|\([^()]{0,1500}+\)|\b(?:[ei]\.[ge]|etc|vs)\."  # no sentence ends inside these
+    r"""|(?P<end>(?<![\s.!?])[.!?]++["”)]?\s+)""",
     re.DOTALL,
 )
 
