@@ -17,7 +17,7 @@ from tractatus_localapi.agents import ADAPTERS
 
 SEEDS = tomllib.loads(Path(__file__).with_name("seeds.toml").read_text())
 
-_TOML_FILES = (".tractatus.toml", ".tractatus/boundaries.toml", ".codex/config.toml", "pyproject.toml")
+_TOML_FILES = (".tractatus/rules.toml", ".tractatus/boundaries.toml", ".codex/config.toml", "pyproject.toml")
 _JSON_FILES = (".claude/settings.json", ".gemini/settings.json", ".claude/instruction-history.json", "package.json")
 
 
@@ -99,7 +99,7 @@ class Fuzzer:
 
     def pattern(self):
         check = f'{{ kind = "command", command = {json.dumps(self.text("pattern"), ensure_ascii=False)} }}'
-        self.with_file(".tractatus.toml", f'[[rule]]\ntext = "No."\nchecks = [{check}]\n')
+        self.with_file(".tractatus/rules.toml", f'[[rule]]\ntext = "No."\nchecks = [{check}]\n')
 
     def settings(self):
         self.with_file(self.chance.choice(_TOML_FILES), self.text("toml"))
