@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.rules.checks.branch import BranchName
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.file_names import styles_of
+from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -44,7 +45,7 @@ def branches_in(tokens: Sequence[Token], is_expected: bool = False) -> list[str]
 
 def names(statement: Statement) -> Iterator[Check]:
     heading = statement.frames[-1].main if statement.frames else []
-    words = [*statement.main, *heading, *statement.part("if")]
+    words = [*statement.main, *heading, *label_of(statement), *statement.part("if")]
     is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
     if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return

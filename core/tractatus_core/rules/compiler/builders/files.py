@@ -86,7 +86,7 @@ def _confined(statement: Statement) -> Iterator[Check]:
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
     places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
     homes = sorted({path.rpartition("/")[0] + "/" for path in places if not is_folder(path)} - {"/"})
-    is_of_project = all(map(is_folder, places))
+    is_of_project = all(map(is_folder, places)) and not statement.says("update")
     if places and (within or homes or is_of_project):
         yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
 
@@ -142,6 +142,11 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     places = places or [at for at, token in enumerate(tokens) if token.has("files")]
     is_handled = statement.has("verb:edit", "verb:touch", "verdict:untouchable")
     has_code = any(token.shape in ("code", "option") or (token.shape == "name" and token.quoted) for token in tokens)
+    has_code = (
+        has_code
+        or any_has(tokens, "construct")
+        or any(" " in token.text for token in statement.things("command", preps=("",)))
+    )
     is_attribute = any(not t.prep for at in places for t in strange(tokens[at + 1 : at + 2], "file_kind", "making"))
     if not places or is_attribute or (has_code and not is_handled) or _is_of_contents(tokens, places[0]):
         return False
@@ -164,7 +169,11 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     is_purposed = any(token.prep in ("to", "for", "with") for token in unknown) and not statement.has("verb:succeed")
     if all(path in _GUARDED_SORTS for path in paths):
         return not is_purposed or statement.has("files:generated", "files:lockfiles")
-    is_aside = statement.is_contrast or any(t.prep in ("for", "out", "from") and t.has("files") for t in tokens)
+    is_aside = (
+        statement.is_contrast
+        or statement.says("for")
+        or any(t.prep in ("for", "out", "from") and t.has("files") for t in tokens)
+    )
     is_placed = any(sort in path for path in paths for sort in _PLACED_SORTS)
     return is_placed and not (unknown or is_aside or (statement.unknown("to") and is_purposed))
 

@@ -8,8 +8,13 @@ _MOST_UNKNOWN = 5
 
 
 def label_of(statement: Statement) -> list[Token]:
-    """The "Region" of "Region: eu-west-2"."""
-    return statement.frames[-1].main if statement.frames and statement.joiner in (":", "→") else []
+    """The "Region" of "Region: eu-west-2", also before a dash or an arrow."""
+    if statement.joiner not in (":", "→", "-"):
+        return []
+    labels = [
+        other for other in (*statement.beside[:1], *statement.frames[-1:]) if other.sentence == statement.sentence
+    ]
+    return labels[-1].main if labels and (statement.joiner == ":" or labels[-1].mood == "none") else []
 
 
 def can_pin(statement: Statement) -> bool:

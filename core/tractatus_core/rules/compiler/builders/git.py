@@ -68,8 +68,7 @@ def _moves(statement: Statement) -> list[Move]:
     if statement.things("option"):
         moves = ["force_push" if move == "push" else move for move in moves]
     is_worked_on = statement.has("verb:edit", "verb:touch", "verdict", "noun:change") or says(statement.main, "working")
-    is_turned_from = statement.is_contrast and statement.has("noun:branch") and statement.demands is False
-    is_turned_from = is_turned_from and any(other.demands for other in statement.beside)
+    is_turned_from = statement.is_contrast and statement.has("noun:branch") and not statement.things("text")
     return list(dict.fromkeys(moves)) or (["commit", "push"] if is_worked_on or is_turned_from else [])
 
 

@@ -76,7 +76,7 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
         traits.append("past_tense")
     for name in dict.fromkeys(traits):
         is_governed = any(token.prep and token.has(f"trait:{name}") for token in statement.main)
-        is_narrowed = is_governed or strange(statement.main) or statement.has("noun:limit")
+        is_narrowed = is_governed or statement.is_contrast or strange(statement.main) or statement.has("noun:limit")
         if _applies(name, part) and not (TRAITS[name].get("everyday") and is_narrowed):
             yield Message(of=part, trait=name, forbidden=True)
     for token in statement.main:
@@ -157,6 +157,9 @@ def _required_traits(statement: Statement, part: Part) -> Iterator[Check]:
                 any(t.text in ("needs", "need", "requires") for t in statement.main)
                 and not any_has(statement.main[:2], "trait:body")
             )
+        )
+        is_firm = is_firm and not (
+            statement.says("prefix") and any_has(statement.under(""), f"trait:{name}") and statement.under("with")
         )
         if TRAITS[name].get("wanted") and _applies(name, part) and is_firm and is_of_the_whole:
             is_first = name == "ticket" and statement.has("verb:begin") and part != "pr_body"

@@ -7,7 +7,7 @@ from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.compiler.builders.firmness import label_of
-from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
@@ -42,6 +42,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     named = [glob_of(token.text) for token in paths_among(objects)]
     named = [] if says(statement.main, "another") and all(map(is_folder, named)) else named
     places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
+    places = places[:0] if statement.says("they", "it") and statement.has("sign:belongs") else places
     places += ["@root"] * any(token.has("files:root") for token in tokens)
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
         objects = [token for token in objects if token.has("language")]
@@ -54,7 +55,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     if statement.has("prep:beside") and not (places and whats):
         return
     homes = [*exceptions_of(statement), *_homes_named_beside(statement), *_finer_patterns(statement, whats)]
-    homes += _NAMING["standing_files"] if "@root" in places and set(whats) & {"@runnable", "@markdown"} else ()
+    homes += _standing(whats) if "@root" in places else ()
     if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
         yield ProtectedPath(paths=("/*/",), against=("create_folder",))
     elif paths := tuple(f"{what}{BOTH}{place}" for what in whats for place in places) or tuple(whats or places):
@@ -71,7 +72,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
 
 def required(statement: Statement) -> Iterator[Check]:
     """ "Tests go in `tests/`"; "notebooks: `notebooks/` only"."""
-    label, tokens = _label(statement), with_paths(statement)
+    label, tokens = label_of(statement), with_paths(statement)
     is_entry = bool(label) and all(
         token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens
     )
@@ -85,7 +86,7 @@ def required(statement: Statement) -> Iterator[Check]:
     if not _is_of_them_all(subject, sorts):
         if folders and says(subject, "passing"):  # whatever else they are, they do not go in the top folder
             paths = tuple(f"{'@runnable' if sort == '@shell' else sort}{BOTH}@root" for sort in sorts)
-            yield ProtectedPath(paths=paths, except_paths=tuple(_NAMING["standing_files"]), against=("create",))
+            yield ProtectedPath(paths=paths, except_paths=tuple(_standing([*sorts, "@runnable"])), against=("create",))
         return
     if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
         apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
@@ -116,11 +117,6 @@ def _in_one_language(statement: Statement) -> Iterator[Check]:
             yield ProtectedPath(
                 paths=(rival,), except_paths=("*.config.*", *exceptions_of(statement)), against=("create",)
             )
-
-
-def _label(statement: Statement) -> list[Token]:
-    earlier = [other.main for other in statement.beside[:1] if statement.joiner == "→"]
-    return label_of(statement) or next(iter(earlier), [])
 
 
 def _is_placing(statement: Statement, is_entry: bool) -> bool:
@@ -172,6 +168,11 @@ def _homes_named_beside(statement: Statement) -> list[str]:
     return [glob_of(t.text) for other in others if not other.bans for t in other.things("path") if is_folder(t.text)]
 
 
+def _standing(sorts: Sequence[str]) -> list[str]:
+    """Files that stay in the top folder, wherever the others of their sort must go."""
+    return [name for sort in sorts for name in _NAMING["standing"].get(sort.replace("*.md", "@markdown"), ())]
+
+
 def _finer_patterns(statement: Statement, banned: Sequence[str]) -> list[str]:
     """ "Use `*.module.css`; no `.css` files"."""
     liked = [glob_of(token.text) for other in statement.beside if not other.bans for token in other.things("path")]
@@ -209,17 +210,19 @@ def _is_of_a_loose_pronoun(statement: Statement) -> bool:
 
 def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, places: Sequence[str]) -> bool:
     """No unknown word narrows it, and it does not speak of what files hold."""
-    unknown = strange(objects, *_HARMLESS, "copy")
-    if strange([token for token in statement.main if token.prep in ("with", "for")], *_HARMLESS):
-        return False
+    unknown = strange(objects, *_HARMLESS)
     has_verb = bool(statement.verbs - {"use"}) or says(statement.main, "scattering")
+    if strange(statement.under("with", "for"), *_HARMLESS) or (statement.is_contrast and statement.says("for")):
+        return False
     if is_named:
-        is_put_in = any(token.prep in ("in", "to") and not token.shape and token.is_unknown for token in statement.main)
-        is_put_in = is_put_in or any(t.prep == "to" and t.has("noun") for t in statement.main)
+        is_put_in = strange(statement.under("in"), *_HARMLESS) or (statement.under("to") and not places)
         is_sample = any(token.prep == "example" for token in paths_among(objects))
-        return not is_put_in and len(unknown) <= (2 if has_verb or is_sample else 0)
-    is_of_files = any_has(objects, "noun:file", "files", "noun:new") or (statement.is_contrast and not unknown)
-    is_of_files = is_of_files or (has_verb and bool(places))
-    is_aside = any(token.has("files") and token.prep in ("for", "out") for token in statement.main)
-    is_bare_contrast = statement.is_contrast and not places and not any(is_term(t, "file_word") for t in statement.main)
-    return (is_of_files and not (unknown or is_aside or is_bare_contrast)) or (places == ["@root"] and not is_aside)
+        is_renaming = statement.is_contrast and not statement.verbs
+        return not (is_put_in or is_renaming) and len(unknown) <= (2 if has_verb or is_sample else 0)
+    is_aside = any(token.has("files") for token in statement.under("for")) or statement.joiner == "("
+    if places:
+        is_of_files = has_verb or any_has(objects, "noun:file", "files", "noun:new") or statement.is_contrast
+        return not is_aside and ((is_of_files and not unknown) or places == ["@root"])
+    is_of_files = says(statement.main, "file_word") or statement.has("noun:new") or not statement.is_contrast
+    is_made = says(statement.main, "file_word") or statement.has("noun:new", "verb:create", "verb:write", "verb:place")
+    return is_of_files and is_made and not (unknown or is_aside or statement.has("job"))

@@ -39,7 +39,8 @@ def pinned(statement: Statement) -> Iterator[Check]:
         o.has("service") and ports == port_numbers(o.main) for o in statement.beside
     ):
         return  # it only repeats the port
-    firm = is_firm(statement) or bool(wrong)
+    is_pointer = statement.things("address") and statement.mood == "order" and not statement.says("use")
+    firm = (is_firm(statement) and not is_pointer) or bool(wrong)
     for words, port in _each_with_its_words(statement):
         service = _service(words)
         if service and service != _DEV_SERVER:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tractatus_core.rules.checks.path import CHANGES, Touch
-from tractatus_core.rules.compiler.builders.terms import is_term, says
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token
+from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
 _NOT_A_FILE = re.compile(
@@ -70,18 +70,21 @@ def with_paths(statement: Statement) -> list[Token]:
 
 
 def _antecedent(statement: Statement) -> list[Token]:
-    """For a ban that has only "it": the sort of files that its passage, or its own condition, opens with."""
-    if (
-        not statement.bans
-        or not statement.has("noun:pronoun")
-        or any(t.shape or t.has("files") for t in statement.main)
-    ):
+    """For a ban with only "it" for an object: the files that its passage, or its own condition, opens with."""
+    is_pointing = (
+        statement.has("noun:pronoun")
+        or statement.says("ones")
+        or any_has(statement.words[-1:], "verb:edit", "mark:filler")
+    )
+    has_object = any(token.shape or token.has("files", "noun:file") for token in statement.main)
+    if not statement.bans or not is_pointing or has_object or strange(statement.under("")) or statement.says("code"):
         return []
-    if statement.unknown():
-        return []
-    sources = [statement.part("after", "if"), *(other.main for other in statement.beside[:1] if other.mood == "none")]
-    openings = ([token for token in source[:3] if token.shape == "path" or token.has("files")] for source in sources)
-    return [replace(token, prep="") for token in next(filter(None, openings), [])[:1]]
+    openings = [o.main for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing")]
+    named = (
+        [t for t in source[:4] if t.shape == "path" or (t.has("files") and not t.has("language"))]
+        for source in (statement.part("after", "if"), *openings)
+    )
+    return [replace(token, prep="") for token in next(filter(None, named), [])[:3]]
 
 
 def paths_among(tokens: Sequence[Token]) -> list[Token]:

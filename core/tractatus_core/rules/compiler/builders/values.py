@@ -167,7 +167,8 @@ def _guarded(statement: Statement) -> Iterator[Check]:
 
 def _forbidden(statement: Statement) -> Iterator[Check]:
     nearby = [*statement.main, *(token for other in statement.beside[:3] for token in other.main)]
-    is_of_values = any_has(nearby, "noun:value") or statement.has("verb:connect", "verb:target")
+    is_of_values = any(t.has("noun:value") and not t.text.lower().startswith("model") for t in nearby)
+    is_of_values = is_of_values or statement.has("verb:connect", "verb:target")
     is_misnaming = statement.is_contrast and statement.has("noun:copula") and says(nearby, "naming", "setting")
     instead = next((t.text for t in statement.recommended if t.shape in ("name", "address", "code", "text")), "")
     is_of_tests = statement.has("files:tests")

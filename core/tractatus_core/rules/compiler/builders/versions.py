@@ -29,6 +29,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
     is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
+    is_open = is_open or (bool(label) and not is_labelled and len(statement.unknown()) > 1)
     if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
