@@ -93,11 +93,7 @@ def required(statement: Statement) -> Iterator[Check]:
         yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
     elif folders and not statement.has("prep:beside") and not any(re.search(r"[$<]", token.text) for token in folders):
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
-        places += (
-            [name for name in _NAMING["standing_files"] if name.endswith(".md")]
-            if {"@markdown", "*.md"} & set(sorts)
-            else ()
-        )
+        places += _standing(sorts)
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
 
 

@@ -82,7 +82,7 @@ def _noun_at_end(tokens: Sequence[Token]) -> str:
 
 def _called(statement: Statement) -> Iterator[Check]:
     """A value beside the name of a known setting: "the `sandbox` profile", "our kube context is `kind-shop`"."""
-    label = label_of(statement)
+    label = label_of(statement) if statement.joiner != "-" else []
     tokens = [*itertools.takewhile(lambda token: not token.prep, label), *statement.main]
     for at, token in enumerate(tokens):
         subject = _setting_at(tokens, at) if _is_value(token) and not statement.has("files:tests") else ""
