@@ -1,5 +1,6 @@
 """Commands that may not run, or only in a certain way; and the agent's own tools."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ import re2
 from pydantic import Field
 
 from tractatus_core.effects.model import Run
-from tractatus_core.effects.programs import read_invocation
+from tractatus_core.effects.programs import read_invocation, usual_name
 from tractatus_core.events import OtherTool, Shell, ToolEvent
 from tractatus_core.rules.checks import command_patterns as commands
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
@@ -28,14 +29,22 @@ class ForbiddenCommand(BaseCheck):
     unless: tuple[CommandText, ...] = ()  # an option, a variable, a wrapper or a fuller command that makes it fine
     whole: bool = False  # only when it is not narrowed to some files, packages or tests
     at_root: bool | None = None  # only when run from the project's root, or only when run elsewhere
+    piped_to: tuple[CommandText, ...] = ()  # only when its output goes to one of these
+    mentioning: tuple[str, ...] = ()  # only when one of these words is in its arguments or variables
 
     def describe(self) -> str:
         text = f"running {commands.in_words(self.command)}" + (" on everything" if self.whole else "")
         text += {None: "", True: " from the root", False: " outside the root"}[self.at_root]
+        text += f" for {either(self.mentioning)}" if self.mentioning else ""
+        text += f" piped to {either(map(commands.in_words, self.piped_to))}" if self.piped_to else ""
         return text + (f", unless with {either(map(commands.in_words, self.unless))}" if self.unless else "")
 
     def examples(self) -> Examples:
         stopped = commands.sample(self.command)
+        if self.piped_to:
+            return shell_examples(f"{stopped} | {commands.sample(self.piped_to[0])}", stopped)
+        if self.mentioning:
+            return shell_examples(f"TARGET={shlex.quote(self.mentioning[0])} {stopped}", f"echo {shlex.quote(stopped)}")
         if self.at_root is not None:
             pair = (stopped, f"cd src && {stopped}")
             return shell_examples(*(pair if self.at_root else pair[::-1]))
@@ -50,9 +59,7 @@ class ForbiddenCommand(BaseCheck):
             pattern = commands.matching(self.command, run)
             if not pattern or run.script or not scene.reaches(run) or (self.whole and not pattern.is_whole(run)):
                 continue
-            if self.at_root is not None and self.at_root != (run.cwd == scene.context.root):
-                continue
-            if not self._is_excused(run, scene.runs[:position]):
+            if self._is_the_case(scene, position) and not self._is_excused(run, scene.runs[:position]):
                 words = [word for word in pattern.leading if word != "run"] or [run.program]
                 name = " ".join([*words, *(option.lstrip("-") for option in pattern.options)])
                 yield Violation(f"runs `{one_line(str(run), 120)}`", self._advice(), (name,))
@@ -63,20 +70,39 @@ class ForbiddenCommand(BaseCheck):
 
     def opposes(self, other: BaseCheck) -> bool:
         runs = [run for text in other.demands() for run in commands.runs_of(text)[:1]]
-        is_limited = self.whole or self.at_root is not None
+        is_limited = self.whole or self.at_root is not None or self.piped_to or self.mentioning
         return not is_limited and any(commands.matching(self.command, r) and not self._is_excused(r, ()) for r in runs)
+
+    def _is_the_case(self, scene: Scene, position: int) -> bool:
+        run = scene.runs[position]
+        readers = [other for other in scene.runs if position in other.fed_by]
+        said = re.split(r"[\W_]+", " ".join([run.path, *run.args, *run.env.values()]).lower())
+        return (
+            self.at_root in (None, run.cwd == scene.context.root)
+            and (not self.piped_to or any(commands.matching(text, r) for text in self.piped_to for r in readers))
+            and (not self.mentioning or any(word.lower() in said for word in self.mentioning))
+        )
 
     def _is_excused(self, run: Run, earlier: Sequence[Run]) -> bool:
         wrappers = [other for other in earlier if any(name.split()[0] == other.program for name in run.wrappers)]
         for excuse in self.unless:
             if excuse.startswith("-"):  # read as this program reads it
                 spelled = " ".join([run.program, *run.words[:2] * (run.program in ("git", "gh")), excuse])
-                options = commands.patterns_of(spelled)[0]
+                options = commands.pattern_of(spelled)
                 if replace(options, leading=(), wrappers=()).matches(run):
                     return True
-            if any(commands.matching(excuse, candidate) for candidate in (run, *wrappers)):
+            if any(self._is_as_written(excuse, candidate) for candidate in (run, *wrappers)):
                 return True
         return False
+
+    def _is_as_written(self, excuse: str, run: Run) -> bool:
+        """`bin/rails` excuses `rails`, and `python3` excuses `python`, only when typed that way."""
+        if excuse.startswith("@"):
+            return bool(commands.matching(excuse, run))
+        wanted, banned = (os.path.normpath(text.split()[0]) for text in (excuse, self.command))
+        is_respelled = wanted != banned and usual_name(wanted) == usual_name(banned)
+        is_typed_so = f"/{os.path.normpath(run.path)}".endswith(f"/{wanted}")
+        return commands.pattern_of(excuse).matches(run) and (is_typed_so or not is_respelled)
 
     def _excused_sample(self, stopped: str) -> str:
         excuse = self.unless[0]

@@ -26,6 +26,7 @@ ACTIVITIES: dict[str, dict[str, Any]] = load("vocabulary/activities")
 _TOOLS = load("vocabulary/tools")
 _SCRIPT_RUNNERS = frozenset(_TOOLS["script_runners"])
 _TARGET_RUNNERS = frozenset(_TOOLS["target_runners"])
+_JOB_RUNNERS = _TARGET_RUNNERS | {"tox", "nox"}
 _INTERPRETERS = frozenset(_TOOLS["interpreters"])
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{\w[^{}]*\}|\$\{?\w+\}?")
 _OPTIONAL = re.compile(r"\s\[[^\[\]]*\]|\s(?:\.\.\.|…)(?=\s|$)|\s#.*")
@@ -72,22 +73,27 @@ class Pattern:
     def loosened(self) -> "Pattern":
         """Any way of running the same job, whatever its options, paths and wrappers."""
         leading = tuple(word for word in self.leading if not _looks_like_path(word) and word != "*")
+        jobs = tuple(word for word in self.later if word[0].isalpha() and self.program in _JOB_RUNNERS)
         options = {option: () for option in self.options if option in _TOOLS["telling_options"]}
-        return replace(self, leading=leading, later=(), options=options, env={}, wrappers=())
+        return replace(self, leading=leading, later=jobs, options=options, env={}, wrappers=())
+
+    def is_elsewhere(self, run: Run) -> bool:
+        """Both name paths, and those do not overlap."""
+        wanted, given = (_folders(words) for words in (self.leading, self._words_after_program(run) or ()))
+        return bool(wanted and given) and not any(a.startswith(b) or b.startswith(a) for a in wanted for b in given)
 
     def _words_after_program(self, run: Run) -> Sequence[str] | None:
-        if fnmatchcase(run.program, self.program) or (
-            run.program == f"{self.program}w" and (self.leading or self.options)
-        ):
-            return run.words
+        if fnmatchcase(run.program, self.program):
+            return None if self.program == ANY_PROGRAM and run.program in _TOOLS["quoting_programs"] else run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
-        if run.program in _INTERPRETERS and run.words and os.path.basename(run.words[0]) == self.program:
+        if run.program in _INTERPRETERS and run.words and _is_script_named(run.words[0], self.program):
             return run.words[1:]
         return None
 
     def _has_words(self, run: Run, words: Sequence[str]) -> bool:
         anywhere = [*words, *(value for values in run.options.values() for value in values)]
+        anywhere += [part for word in words if "," in word for part in word.split(",")]
         is_ordered = self.program not in _TARGET_RUNNERS and self.program != ANY_PROGRAM
         if self.leading and is_ordered:
             rest = iter(words[1:])
@@ -102,6 +108,26 @@ class Pattern:
 def patterns_of(text: str) -> tuple[Pattern, ...]:
     if text.startswith("@") and text[1:] in ACTIVITIES:
         return tuple(pattern for member in ACTIVITIES[text[1:]]["commands"] for pattern in patterns_of(member))
+    return tuple(map(pattern_of, spellings(text)))
+
+
+def spellings(text: str) -> list[str]:
+    """It, and the commands that do just the same. A program on its own stands only for itself."""
+    program, _, rest = text.partition(" ")
+    plain = f"{os.path.basename(program)} {rest} "
+    others = [
+        f"{other} {plain.removeprefix(f'{form} ')}".strip()
+        for forms in _TOOLS["same_commands"]
+        for form in forms
+        if rest and plain.startswith(f"{form} ")
+        for other in forms
+        if other != form
+    ]
+    return [text, *others]
+
+
+@lru_cache(maxsize=8192)
+def pattern_of(text: str) -> Pattern:
     argv, env = split(text), {}
     while argv and _ASSIGNMENT.match(argv[0]):
         name, _, env[name] = argv.pop(0).partition("=")
@@ -111,7 +137,9 @@ def patterns_of(text: str) -> tuple[Pattern, ...]:
     while (invocation := read_invocation(argv)).wrapped and invocation.wrapped[0] != "*":
         wrappers.append(invocation.name)
         argv = list(invocation.wrapped)
-    run = invocation.run
+    if invocation.run.program in _INTERPRETERS and re.fullmatch(r"[\w./-]+\.[a-z]+", "".join(argv[1:2])):
+        argv = argv[1:]  # a script is the same script, whatever starts it
+    run = read_invocation(argv).run
     late = {after for before, after in itertools.pairwise(argv) if before.startswith("-")}
     leading = tuple(word for word in run.words if word not in late)
     later = tuple(word for word in run.words if word in late)
@@ -120,7 +148,7 @@ def patterns_of(text: str) -> tuple[Pattern, ...]:
     is_one_word = re.fullmatch(r"-\w+" if argv[0] == ANY_PROGRAM else r"-[A-Za-z][\w.]{4,}", argv[-1])  # -DskipTests
     options = {argv[-1]: ()} if is_one_word and argv[-1] not in run.options else run.options
     options = {**options, "--": ()} if argv[-1] == "--" else options
-    return (Pattern(run.program, leading, later, options, env, tuple(wrappers)),)
+    return Pattern(run.program, leading, later, options, env, tuple(wrappers))
 
 
 def runs_of(text: str) -> list[Run]:
@@ -158,16 +186,21 @@ def is_real(run: Run) -> bool:
             or (run.words[:1] == ("tag",) and run.has("-l", "--contains", "--points-at"))
         )
     )
-    is_rehearsal = run.has("--dry-run") and run.values("--dry-run") != ["none"]
+    is_rehearsal = run.has("--dry-run", "--dryrun") and run.values("--dry-run") != ["none"]
     return not (only_asks or is_rehearsal or run.has("--help"))
 
 
-def does_job_of(text: str, run: Run) -> bool:
+def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
     """Whether the run counts as having run `text`. One package manager's `run lint` is as good as another's."""
-    for pattern in map(Pattern.loosened, patterns_of(text)):
+    for pattern in patterns_of(text):
         is_same_script = pattern.program in _SCRIPT_RUNNERS and run.program in _SCRIPT_RUNNERS
-        if pattern.matches(replace(run, program=pattern.program) if is_same_script else run):
-            return is_real(run) and not any(option in run.args for option in _TOOLS["listing_options"])
+        same = replace(run, program=pattern.program) if is_same_script else run
+        if (
+            pattern.loosened().matches(same)
+            and not pattern.is_elsewhere(same)
+            and (not whole or pattern.is_whole(same))
+        ):
+            return is_real(run) and not any(o in run.args and o not in text for o in _TOOLS["listing_options"])
     return False
 
 
@@ -202,6 +235,15 @@ def _has_option(run: Run, option: str, values: Sequence[str]) -> bool:
         part for value in (*run.values(option), *spelled, *run.words) for part in (value, *re.split("[, ]", value))
     ]
     return all(any(_fits(part, wanted) for part in given) for value in values for wanted in value.split(","))
+
+
+def _folders(words: Sequence[str]) -> list[str]:
+    paths = (os.path.normpath(word.partition("::")[0].removesuffix("...")) for word in words if _looks_like_path(word))
+    return ["" if path == "." or "*" in path or os.path.isabs(path) else f"{path}/" for path in paths]
+
+
+def _is_script_named(word: str, name: str) -> bool:
+    return name != ANY_PROGRAM and fnmatchcase(os.path.basename(word), name)
 
 
 def _fits(word: str, wanted: str) -> bool:

@@ -27,6 +27,7 @@ class RequiredBefore(BaseCheck):
     before: tuple[CommandText, ...] = Field(min_length=1)  # commands, or "finish"
     when_changed: tuple[FileSet, ...] = ()
     fresh: bool = True  # a run from before the last edit does not count
+    whole: bool = False  # nor does a run for only some files or tests
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -37,7 +38,8 @@ class RequiredBefore(BaseCheck):
     def describe(self) -> str:
         moments = either("finishing" if gate == FINISH else commands.in_words(gate) for gate in self.before)
         after = f", after a change to {either(file_sets.in_words(self.when_changed))}" if self.when_changed else ""
-        return f"{moments} without {'a pass of' if self.run else 'a change to'} {self._needed()}{after}"
+        needed = "a change to" if self.update else "a full pass of" if self.whole else "a pass of"
+        return f"{moments} without {needed} {self._needed()}{after}"
 
     def examples(self) -> Examples:
         edit = WriteFile(file_sets.sample(self.when_changed or ("@code",), self.update), "new\n")
@@ -86,7 +88,7 @@ class RequiredBefore(BaseCheck):
             yield Violation(f"{doing} without running {needed}{' since the last edit' * bool(ran)}", "Run it first.")
 
     def _is_step(self, run: Run) -> bool:
-        return any(commands.does_job_of(text, run) for text in self.run)
+        return any(commands.does_job_of(text, run, self.whole) for text in self.run)
 
     def _last_change(self, scene: Scene) -> int:
         """The step of the last edit that bears on this check, or 0. Prose does not undo a test run."""

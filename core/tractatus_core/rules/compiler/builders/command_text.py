@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tractatus_core.rules.checks import command_patterns
-from tractatus_core.rules.compiler.shapes import EVERYDAY, is_script
+from tractatus_core.rules.compiler.shapes import is_script
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, meanings
 from tractatus_resources import load
@@ -31,7 +31,13 @@ def commands_in(tokens: Sequence[Token], is_run: bool = False) -> list[str]:
 
 
 def program_of(command: str) -> str:
-    return command.split()[0].removeprefix("./")
+    return command.split()[0].rpartition("/")[2]
+
+
+def without_launcher(command: str) -> str:
+    """`npx prisma db push` is `prisma db push`, however that is started."""
+    launcher = next((name for name in _TOOLS["launchers"] if re.match(rf"{name} \w", command)), "")
+    return command.removeprefix(launcher).strip()
 
 
 def is_wrapper(command: str) -> bool:
@@ -45,9 +51,8 @@ def without_operands(command: str) -> str:
 def host_nearby(statement: Statement, others: Sequence[Statement]) -> str:
     """The command that an option on its own is meant for, if one is named close by."""
     named = commands_in([*statement.part("if"), *(token for other in others for token in other.main)])
-    named = named or [token.text.lower() for token in statement.main if token.text.lower() in EVERYDAY and token.prep]
     named = named or [f"@{name}" for name in meanings(statement.part("if"), "act")]
-    return without_operands(named[0]) if named else ""
+    return without_operands(named[0].partition(" -")[0]) if named else ""
 
 
 def with_option(host: str, option: str) -> str:
@@ -64,8 +69,9 @@ def with_option(host: str, option: str) -> str:
 def difference(wrong: str, right: str) -> str:
     """Of two examples, what makes the wrong one wrong: it without the tail that they share."""
     words, others = wrong.split(), right.split()
+    is_respelled = program_of(wrong) in (program_of(right), *_TOOLS["outdated_spellings"])
     while len(words) > 1 and len(others) > 1 and words[-1] == others[-1]:
-        if len(words) == 2 and (words[0] == others[0] or not re.search(r"[/.<]", words[-1])):
+        if len(words) == 2 and (words[0] == others[0] or not (is_respelled or re.search(r"[/.<]", words[-1]))):
             break
         words, others = words[:-1], others[:-1]
     return " ".join(words)

@@ -2,66 +2,120 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.command import ForbiddenCommand, ForbiddenTool
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text
-from tractatus_core.rules.compiler.builders.command_text import command_of, commands_in, is_wrapper
+from tractatus_core.rules.compiler.builders.command_text import (
+    command_of,
+    commands_in,
+    is_wrapper,
+    program_of,
+    without_launcher,
+)
+from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
 from tractatus_core.rules.compiler.scope import is_conditional
-from tractatus_core.rules.compiler.shapes import EVERYDAY, is_script
-from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.shapes import is_script
+from tractatus_core.rules.compiler.statements import Statement, is_referent
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
-_RUNNING = {"run", "use", "succeed", "install", "write", "include", "finish", "begin"}
-_CHECKING = ("tests", "e2e", "lint", "format", "typecheck", "build")  # banned only with "run"
+_RUNNING = {"run", "use", "succeed", "install", "finish", "begin"}
+_CHECKING = ("tests", "e2e", "lint", "format", "typecheck", "build", "bench")  # banned only with "run"
 _OBJECTS = ("files", "construct", "noun:secret", "noun:green", "noun:runtime", "trait")
+_SHELLS = ("sh", "bash", "zsh")
+_PIPE = re.compile(r"(curl|wget|yes)\b[^|]*\|\s*(?:sudo )?(\w+)[^|]*")
 _COMPOUND = re.compile(r"&&|\||<<|\s>")
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    is_by_means = statement.things("command", "option", preps=("with", "example"))
-    is_of_running = not statement.verbs or statement.verbs & _RUNNING or statement.acts or is_by_means
-    is_only_a_title = statement.is_lead_in and not (statement.things("command") or statement.acts)
-    if (
-        not is_of_running
-        or is_only_a_title
-        or (statement.leans_on and statement.part("if"))
-        or is_conditional(statement)
-    ):
+    statement = _with_object(about_commands(statement))
+    if say(statement.main, "piping"):
+        yield from _pipes(statement)
         return
-    tools = [
-        token.text for token in statement.main if token.text in _TOOLS["agent_tools"] or token.text.startswith("mcp__")
-    ]
+    if not _is_of_running(statement) or (statement.leans_on and statement.part("if")) or is_conditional(statement):
+        return
+    tools = [t.text for t in statement.main if t.text in _TOOLS["agent_tools"] or t.text.startswith("mcp__")]
     yield from (ForbiddenTool(tool=tool) for tool in tools)
+    targets = [t for t in statement.under("on", "to", "in") if t.text.lower() in RUNNING["targets"]]
+    mentioning = tuple(word for token in targets for word in RUNNING["targets"][token.text.lower()])
+    rest = [t for t in statement.main if not (targets and t.prep == targets[0].prep and not t.has("act"))]
+    statement = replace(statement, main=rest)
+    for command in _commands(statement):
+        if not _COMPOUND.search(command):
+            yield from _ban(statement, command, mentioning)
+        elif pipe := _PIPE.fullmatch(command):
+            yield ForbiddenCommand(command=pipe[1], piped_to=_SHELLS if pipe[2] in _SHELLS else (pipe[2],))
+
+
+def _with_object(statement: Statement) -> Statement:
+    """ "`cargo bench` takes an hour, so ask before kicking it off": the ban is of what was just described."""
+    if any(map(is_referent, statement.tokens)) or len(statement.unknown()) > statement.has("noun:pronoun"):
+        return statement
+    described = [other for other in statement.beside if other.things("command")]
+    if (
+        len(described) != 1
+        or len(statement.beside) > 3
+        or statement.verbs - {"run", "use"}
+        or statement.has("sign:other")
+    ):
+        return statement
+    (other,) = described
+    is_topic = other.mood == "none" and not other.parts and not commands_in(other.under("with"))
+    is_pointing = statement.mood == "ask" or statement.has("noun:pronoun") or statement.says("again", "never again")
+    if not (is_topic and is_pointing) or statement.part("if"):
+        return statement
+    things = [replace(token, prep="") for token in other.things("command")]
+    words = [token for token in statement.main if not token.is_unknown]
+    return replace(statement, main=[*words, *things])
+
+
+def _pipes(statement: Statement) -> Iterator[Check]:
+    readers = commands_in(statement.under("to", "with"), True)
+    readers += _SHELLS if statement.says("shell") or set(readers) & set(_SHELLS) else ()
+    jobs = [f"@{job}" for job in meanings(statement.under("", "of"), "job")]
+    for command in (commands_in(statement.under("", "of", "from")) or jobs) if readers else ():
+        yield ForbiddenCommand(command=command, piped_to=tuple(dict.fromkeys(readers)))
+
+
+def _is_of_running(statement: Statement) -> bool:
+    if statement.is_lead_in and not (statement.things("command") or statement.acts):
+        return False
+    is_by_means = statement.things("command", "option", preps=("with", "example"))
+    is_adding = statement.verbs & {"write", "include"} and statement.things("option", "variable")
+    return bool(not statement.verbs or statement.verbs & _RUNNING or statement.acts or is_by_means or is_adding)
+
+
+def _commands(statement: Statement) -> list[str]:
+    """What is banned, unless the statement narrows it in a way that no check could follow."""
+    if statement.acts:  # "publish to npm" names a place
+        places = [token for token in statement.things("command", preps=("to", "on", "from")) if " " not in token.text]
+        places = [] if statement.things("option") else places
+        statement = replace(statement, main=[token for token in statement.main if token not in places])
     named = _named(statement)
     options = [token.text for token in statement.things("option", "variable")]
     if _is_narrowed(statement) if named or options else _has_object(statement):
-        return
-    commands = [command_of(token, True) or token.text.lower() for token in named]
-    for command in (
-        _with_options(statement, named, commands, options) if options else commands or _activities(statement)
-    ):
-        if not _COMPOUND.search(command):
-            yield from _ban(statement, command)
+        return []
+    commands = [command_of(token, True) for token in named]
+    return _with_options(statement, named, commands, options) if options else commands or _activities(statement)
 
 
 def _named(statement: Statement) -> list[Token]:
     is_run, is_used = statement.has("verb:run"), statement.has("verb:use", "verb:run")
-    is_in_code = any_has([*statement.under("in"), *statement.surroundings], "files") and not is_run
-    if is_in_code and all(token.text in _TOOLS["also_code"] for token in statement.things("command")):
+    is_in_code = any_has([*statement.under("in"), *statement.surroundings], "files") or statement.things("code", "name")
+    if is_in_code and not is_run and all(token.text in _TOOLS["also_code"] for token in statement.things("command")):
         return []
     if statement.says("+"):  # "never `mv` + `git add`" bans neither alone
         return []
-    named = [
+    return [
         token
         for token in statement.main
         if command_of(token, is_run and not token.prep)
         and (token.shape == "command" or is_run or (is_used and is_script(token.text)))
     ]
-    everyday = [t for t in statement.main if t.is_unknown and t.text.lower() in EVERYDAY - {"git"} and is_used]
-    return named or everyday
 
 
 def _with_options(
@@ -72,9 +126,12 @@ def _with_options(
     between = statement.main[statement.main.index(things[0]) : statement.main.index(things[-1])]
     is_list = all(t.prep == things[0].prep for t in things) and any(t.text == "," or t.has("joiner") for t in between)
     alone = [
-        command for command, token in zip(commands, named, strict=True) if is_list and token.prep in ("", "example")
+        command
+        for command, token in zip(commands, named, strict=True)
+        if is_list and (token.prep in ("", "example") or " -" in command)
     ]
     hosts = [command for command in commands if command not in alone] or _activities(statement)
+    hosts = hosts or [command.partition(" -")[0] for command in alone[-1:] if " -" in command and len(alone) == 1]
     if not hosts:
         is_distinct = all(len(option) > 4 and option != "--all" for option in options)
         described = [other for other in (*statement.frames[-1:], *statement.beside) if other.mood == "none"]
@@ -85,12 +142,18 @@ def _with_options(
 
 def _activities(statement: Statement) -> list[str]:
     is_run = statement.has("verb:run")
-    acts = [act for act in statement.acts if act not in _CHECKING or is_run]
-    jobs = [job for job in meanings(statement.under("", "of"), "job") if job not in _CHECKING or is_run]
+    words = statement.under("", "example", "of")
+    objects = [after for word, after in pairwise(words) if word.has("act") and after.has("noun:message")]
+    words = [token for token in words if token not in objects]  # "push commits"
+    acts = [act for act in meanings(words, "act") if act not in _CHECKING or is_run]
+    jobs = [job for job in meanings(words, "job") if job not in _CHECKING or is_run]
+    if is_run and any_has(statement.under("in", "with"), "job:watch"):
+        return ["@watch"]
     if {"force_push", "tag"} & set(acts) and not statement.has("joiner"):
         acts = [act for act in acts if act != "push"]
-    is_other_act = not is_run and statement.verbs - {"use", "edit", "write", "create", "include"} and not acts
-    return [] if is_other_act else [f"@{name}" for name in dict.fromkeys([*acts, *jobs])]
+    verbs = set(meanings((token for token in words if not token.has("act", "job", "cue", "verdict")), "verb"))
+    is_other_act = verbs - {"run", "use", "edit", "write", "create"} and not (acts and statement.has("joiner"))
+    return [] if is_other_act and not is_run else [f"@{name}" for name in dict.fromkeys([*acts, *jobs])]
 
 
 def _has_object(statement: Statement) -> bool:
@@ -103,38 +166,48 @@ def _has_object(statement: Statement) -> bool:
 
 
 def _is_narrowed(statement: Statement) -> bool:
-    """ "Never run X on production" does not ban every X."""
-    first = next((token for token in statement.main if token.shape), statement.main[0])
-    after = [token for token in statement.after(first) if not token.is_mark]
-    strange = [token for token in statement.unknown("") if token not in after and token.text.lower() not in EVERYDAY]
-    is_other_act = strange and first.prep not in ("with", "example") and not statement.verbs & _RUNNING
-    is_attribute = not first.quoted and any(token.is_unknown for token in after[:1])  # "Terraform variables"
-    is_wordy = sum(token.is_unknown and not token.prep for token in after) > 2
-    places = statement.under("on", "to", "in")
-    is_placed = any(t.has("noun:runtime") or (t.shape == "path" and not is_script(t.text)) for t in places)
-    is_replaced = commands_in(statement.recommended, True) and not {*commands_in(statement.main)} & {
-        *_TOOLS["interpreters"]
-    }
-    is_for_one_end = statement.unknown("to", "for") and not (is_replaced or statement.has("noun:purpose"))
-    return bool(
-        is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or statement.unknown("on", "in", "with")
+    """ "Never run X on the replica" does not ban every X. A purpose narrows a program, but not a particular command."""
+    things = [token for token in statement.main if token.shape]
+    first, after = things[0], [token for token in statement.after(things[0]) if not token.is_mark]
+    is_particular = any(" " in token.text or token.shape in ("option", "variable") for token in things)
+    strange = [token for token in statement.unknown("") if token not in after]
+    is_means = first.prep in ("with", "example") and (first.quoted or is_particular)
+    is_other_act = strange and not is_means and not statement.verbs & _RUNNING
+    is_attribute = not first.quoted and any(t.is_unknown or t.has("verb:think", "files") for t in after[:1])
+    is_wordy = sum(token.is_unknown and not token.prep for token in after) > (2 if first.quoted or is_particular else 0)
+    is_placed = any(t.shape == "path" and not is_script(t.text) for t in statement.under("on", "to", "in"))
+    is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
+    is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")
+    is_for_one_end = statement.unknown("to", "for") and not (
+        is_replaced or is_told_why or statement.has("noun:purpose")
     )
+    is_in_one_case = statement.unknown("on", "in", "with")
+    return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case)
 
 
-def _ban(statement: Statement, command: str) -> Iterator[ForbiddenCommand]:
+def _ban(statement: Statement, command: str, mentioning: tuple[str, ...]) -> Iterator[ForbiddenCommand]:
     advice = commands_in(statement.recommended, True)
     fine = [*advice, *(text for other in statement.allowed for text in commands_in(other.main))]
     if statement.is_sample and not advice:
         command = re.sub(r"(?<= )(--?[\w-]+) .*", r"\1", command)
-    if statement.is_contrast and advice and not command.startswith("@"):
+    if (statement.is_contrast or statement.leans_on) and advice and not command.startswith("@"):
         command = min((command_text.difference(command, right) for right in advice), key=len)
+    if not any(program_of(without_launcher(text)) == program_of(without_launcher(command)) for text in fine):
+        command = without_launcher(command)
     unless = _excuses(statement, command, fine)
     is_bare = statement.has("noun:bare") and not unless and not advice
     is_whole = (statement.has("noun:whole") and " -" not in command) or statement.says("unfiltered", "unscoped")
     at_root = statement.has("files:root") or None
     if command not in fine or at_root:
         whole = is_bare or is_whole or any(command_text.narrows(text, command) for text in fine)
-        yield ForbiddenCommand(command=command, unless=unless, whole=whole, at_root=at_root, instead=[*advice, ""][0])
+        yield ForbiddenCommand(
+            command=command,
+            unless=unless,
+            whole=whole,
+            at_root=at_root,
+            mentioning=mentioning,
+            instead=[*advice, ""][0],
+        )
 
 
 def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[str, ...]:
@@ -145,6 +218,9 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
             text for text in fine if text != command and (is_wrapper(text) or command_text.covers(command, text))
         ]
         found += [command_text.excuse(text, command) for text in covered]
-    offered = [*statement.recommended, *(token for other in statement.allowed for token in other.main)]
+    offered = [
+        *statement.recommended * (not command.startswith("@")),
+        *(token for other in statement.allowed for token in other.main),
+    ]
     found += [token.text for token in offered if token.shape == "option" and token.text not in command.split()]
     return tuple(dict.fromkeys(found))

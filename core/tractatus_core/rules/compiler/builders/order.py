@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tractatus_core.rules.checks import command_patterns
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.order import FINISH, RequiredBefore
 from tractatus_core.rules.compiler.builders.command_text import commands_in
+from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
@@ -17,9 +19,11 @@ _CHECKING = re.compile(_TOOLS["checking_commands"])
 _LOOKING = re.compile(_TOOLS["looking_commands"])
 _SHARING = ("git commit", "git push", "gh pr create")
 _SHARING_TAGS = ("act:commit", "act:push", "act:pull_request", "noun:message", "noun:pr")
-_GATES = ("commit", "push", "pull_request", "merge_pr", "publish", "deploy", "tag", "migrate", "stage")
+_GATES = ("commit", "push", "pull_request", "merge_pr", "publish", "deploy", "tag", "migrate", "stage", "new_branch")
 _JOBS = ("tests", "e2e", "lint", "format", "typecheck", "build")
 _WHEN_DONE = ("@commit", "@pull_request", FINISH)
+_WHEN_FINISHED = ("@pull_request", FINISH)
+_HOOKS = {"pre-commit": "@commit", "pre-push": "@push", "pre-pr": "@pull_request"}
 _CHANGING = ("verb:edit", "verb:touch", "verb:write", "verb:create", "verb:delete", "noun:change")
 
 
@@ -32,17 +36,15 @@ class _Order(NamedTuple):
 def checks(statement: Statement) -> Iterator[Check]:
     if statement.mood in ("allow", "ask"):
         return
-    steps, gates, condition = _forbidden_until(statement) if statement.bans else _demanded(statement)
+    statement = about_commands(statement)
+    is_denial = statement.bans or (statement.mood == "none" and statement.has("cue:forbid"))  # "you are not done until"
+    steps, gates, condition = _forbidden_until(statement) if is_denial else _demanded(statement)
     if not gates:
         steps, gates, condition = _loosely_linked(statement)
-    label = [token for frame in statement.frames[-1:] for token in frame.words] if statement.joiner == ":" else []
-    is_by_language = len(label) == 1 and any_has(label, "language")  # "Python: `ruff check`"
-    changed = (
-        _changed(condition)
-        or _files(label if is_by_language else [])
-        or _files([token for token in statement.part("before") if token.shape != "command"])
-    )
-    if not gates or (not changed and _is_narrow(condition)) or _is_optional(statement, gates):
+    if not gates:
+        return
+    changed = _changed(condition) or _files_concerned(statement, steps)
+    if (not changed and _is_narrow([*condition, *_case(statement)])) or _is_optional(statement, gates):
         return
     exempt = [*statement.part("unless", "except"), *(token for other in statement.allowed for token in other.tokens)]
     if not changed and any_has(exempt, "files:markdown", "files:prose"):
@@ -52,7 +54,8 @@ def checks(statement: Statement) -> Iterator[Check]:
     for need in needs:
         fresh = bool(changed) or ((is_sharing or "build" in need[0]) and not _LOOKING.search(need[0]))
         if others := tuple(gate for gate in gates if gate not in need):
-            yield RequiredBefore(run=need, before=others, when_changed=changed, fresh=fresh)
+            whole = any_has(steps, "noun:whole") and any_has(steps, "job:tests") and _is_whole_suite(need[0])
+            yield RequiredBefore(run=need, before=others, when_changed=changed, fresh=fresh, whole=whole)
     if (
         not needs
         and not statement.leans_on
@@ -70,6 +73,12 @@ def _forbidden_until(statement: Statement) -> _Order:
     circumstances = [*statement.part("if"), *(t for t in statement.main if not t.has(*_SHARING_TAGS, "cue"))]
     if not steps and (any_has(circumstances, "verb:fail", "noun:green") or any_has(statement.part("if"), "cue:forbid")):
         steps = circumstances
+    if not steps or not (commands_in(steps) or any_has(steps, "job", "act")):
+        jobs = [RUNNING["undone"].get(token.text.lower()) for token in statement.main]
+        undone = [Token.meaning(tag) for job in filter(None, jobs) for tag in ("verb:run", f"job:{job}")]
+        is_pointing = any_has(steps, "noun:pronoun", "verb:succeed", "noun:green", "verb:run") and not _is_narrow(steps)
+        meant = _checking_commands([token for other in statement.beside for token in other.main]) if is_pointing else []
+        steps = undone or meant or steps
     gates = _gates([token for token in statement.main if token not in steps and not token.prep])
     return _Order(steps, gates if steps else (), statement.part("after"))
 
@@ -79,6 +88,8 @@ def _demanded(statement: Statement) -> _Order:
     steps, condition, before = statement.main, statement.part("if", "after"), statement.part("before")
     if statement.has("cue:only") and condition and (own := _gates([token for token in steps if not token.shape])):
         return _Order(condition, own)
+    if statement.has("cue:only") and statement.has("verb:succeed", "noun:green") and not (before or condition):
+        return _Order([token for token in steps if not token.has(*_SHARING_TAGS)], _sharing(steps))
     is_listed = not statement.has("noun:copula", "form:s", "noun:agent") and len(statement.unknown()) < 2
     if not (statement.demands or is_listed or commands_in(statement.under("with"))):
         return _Order(())
@@ -98,16 +109,24 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     is_gated = statement.has("verb:succeed") or (statement.has("sign:needs") and commands_in(main))
     if is_gated and any_has(subject, *_SHARING_TAGS) and not statement.things("option"):  # "every commit must pass X"
         return _Order(steps, _gates([token for token in subject if not token.shape]), condition)
+    if any_has(main[:1], "verb:finish") and say(main, "everything") and _checking_commands(main):
+        return _Order(steps, _WHEN_FINISHED)  # "finish every task with X"
+    following = [other for other in statement.beside if other.joiner == "then" and _sharing(other.words[:2])]
+    if following and statement.mood == "order" and not (condition or statement.unknown() or statement.things("path")):
+        return _Order(steps, _sharing(following[0].words[:2]))
     if statement.followed_by and not condition and is_run and (_checking_commands(main) or statement.has("job")):
         return _Order(steps, _sharing(statement.followed_by[0].main)[:1])
     label = [token for frame in statement.frames[-2:] for token in frame.main]
     if any_has(label, "sign:gate") and is_run and (gates := _sharing(label)):
         return _Order(steps, gates, condition)
+    if statement.joiner == ":" and len(label) == 1 and _checking_commands(main) and (gates := _hooks(label)):
+        return _Order(steps, gates)
     if any_has(condition, *_SHARING_TAGS) and not statement.part("after"):  # "when you commit, run X first"
         return _Order(steps, _gates(condition) if statement.says("first") else ())
     if _changed(condition) or any_has(condition, "noun:change", "verb:edit", "noun:done", "verb:finish"):
         is_told = is_run or statement.has("verb:edit", "verb:write") or statement.mood == "require"
-        return _Order(steps, _WHEN_DONE if is_told else (), condition)
+        is_vague = statement.leans_on and not commands_in([token for token in main if token.quoted])
+        return _Order(steps, _WHEN_DONE if is_told and not is_vague else (), condition)
     return _Order(steps, _WHEN_DONE if _changed(subject) and statement.has("cue:require") else (), subject)
 
 
@@ -122,7 +141,7 @@ def _loosely_linked(statement: Statement) -> _Order:
     is_spelled_out = any(other.part("before") and other.demands and _checking_commands(other.main) for other in passage)
     if (
         not steps
-        or len(passage) > 4
+        or len([other for other in passage if other.joiner != "→"]) > 5
         or is_ruled_out
         or is_spelled_out
         or statement.is_sample
@@ -131,7 +150,8 @@ def _loosely_linked(statement: Statement) -> _Order:
         return _Order(())
     words = [token for other in passage for token in other.tokens if token not in steps]
     is_ordered = any_has(words, "sign:order") or any(
-        other.joiner == "then" or (other.bans and _sharing(other.main)) for other in passage
+        other.joiner in ("then", "→") or (other.bans and other.joiner != "(" and _sharing(other.main))
+        for other in passage
     )
     is_automatic = any_has(words, "sign:automatic") and not any(other.bans or other.demands for other in passage)
     gates = _sharing(statement.tokens) or _sharing(words)
@@ -153,12 +173,14 @@ def _checking_commands(tokens: Sequence[Token]) -> list[Token]:
 def _sharing(tokens: Sequence[Token]) -> list[str]:
     """The commits, pushes and pull requests that are named."""
     quoted = [command for command in _SHARING if any(token.text.startswith(command) for token in things_among(tokens))]
-    hooks = [
-        f"@{token.text[4:].lower()}"
-        for token in tokens
-        if token.text.lower() in ("pre-commit", "pre-push") and not token.quoted and any_has(tokens, "sign:gate")
-    ]
+    hooks = (
+        _hooks(tokens) if any_has(tokens, "sign:gate", "mark:filler") and not any_has(tokens, "sign:automatic") else []
+    )
     return _gates([token for token in tokens if token.has(*_SHARING_TAGS)]) or quoted or hooks
+
+
+def _hooks(tokens: Sequence[Token]) -> list[str]:
+    return [_HOOKS[token.text.lower()] for token in tokens if token.text.lower() in _HOOKS and not token.quoted]
 
 
 def _gates(tokens: Sequence[Token]) -> list[str]:
@@ -168,10 +190,10 @@ def _gates(tokens: Sequence[Token]) -> list[str]:
     if gates:
         is_also_finishing = any_has(tokens, "joiner:or") and any_has(tokens, "verb:finish")
         return list(dict.fromkeys(gates)) + [FINISH] * is_also_finishing
-    if any_has(tokens, "verb:finish", "noun:done"):
+    if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing"):
         is_submitting = any(token.text.lower().startswith("submit") for token in tokens)
-        return ["@push", "@pull_request"] if is_submitting else ["@pull_request", FINISH]
-    return [f"@{job}" for job in meanings(tokens, "job") if any_has(tokens, "verb:run")]
+        return ["@push", "@pull_request"] if is_submitting else list(_WHEN_FINISHED)
+    return [f"@{job}" for job in meanings(tokens, "job") if any_has(tokens[:2], "verb:run")]
 
 
 def _files(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -184,7 +206,40 @@ def _changed(condition: Sequence[Token]) -> tuple[str, ...]:
 
 def _is_narrow(condition: Sequence[Token]) -> bool:
     """ "After changing the parser": which files that means is not known."""
-    return any(t.shape or t.is_unknown or t.has("noun:dependency", "noun:value", "verb:fail") for t in condition)
+    words = [token for token in condition if not say([token], "finishing")]
+    is_particular = say(words, "particular")
+    return is_particular or any(
+        t.shape or t.is_unknown or t.has("noun:dependency", "noun:value", "verb:fail") for t in words
+    )
+
+
+def _case(statement: Statement) -> list[Token]:
+    """The "For X changes" of a label, or the "required for X" of a remark."""
+    labels = [frame for frame in statement.frames[-1:] if any_has(frame.words[:1], "prep:for")]
+    remarks = [other for other in statement.beside if other.has("verdict:require") and not other.things("command")]
+    return [token for other in (*labels, *remarks) for token in other.under("for") if not token.has(*_SHARING_TAGS)]
+
+
+def _files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, ...]:
+    """ "Python: X", "edits to `web/` need X", "run X on changed Ruby files", "before committing Go code"."""
+    label = [token for frame in statement.frames[-1:] for token in frame.words] if statement.joiner == ":" else []
+    is_by_files = len(label) <= 3 and any_has(label, "language", "noun:change")
+    main = statement.main
+    subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run")), 0)]
+    about = [*subject, *statement.under("on", "for")] if commands_in(steps) else []
+    about = [token for token in about if not commands_in([token])]
+    return (
+        _files(label if is_by_files else [])
+        or _files([token for token in statement.part("before") if not commands_in([token])])
+        or _files(about if any_has(about, *_CHANGING, "language") else [])
+        or _changed(_case(statement))
+    )
+
+
+def _is_whole_suite(command: str) -> bool:
+    return command == "@tests" or any(
+        command_patterns.matching("@tests", run) for run in command_patterns.runs_of(command)
+    )
 
 
 def _is_optional(statement: Statement, gates: Sequence[str]) -> bool:
@@ -198,7 +253,8 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
     """Each is a choice of commands, one of which must pass."""
     if any_has(steps[:2], "verb:read", "verb:place") and not any(token.prep == "with" for token in things_among(steps)):
         return []
-    named = commands_in(steps, any_has(steps, "verb:run"))
+    quoted = commands_in([token for token in steps if token.quoted], any_has(steps, "verb:run"))
+    named = quoted or commands_in(steps, any_has(steps, "verb:run"))
     commands = [text for text in named if " " in text or not any(text in other and " " in other for other in named)]
     if commands and any_has(steps, "joiner:or"):
         return [tuple(command.split("&&")[-1].strip() for command in commands)]

@@ -1,12 +1,14 @@
 """How commands must be run: with an option, through a wrapper, from the root, or with one tool and not its rivals."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from tractatus_core.rules.checks import command_patterns
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text
 from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, program_of, without_operands
-from tractatus_core.rules.compiler.shapes import EVERYDAY
+from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, are_kin, say
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, meanings
 from tractatus_resources import load
@@ -15,28 +17,33 @@ _TOOLS = load("vocabulary/tools")
 
 
 def required(statement: Statement) -> Iterator[Check]:
+    statement = about_commands(statement)
     if any(token.is_unknown for token in statement.part("if")):
         return
-    is_firm = statement.mood == "require" or statement.has("verb:begin")
-    is_general = all(token.text.lower() in EVERYDAY for token in statement.unknown("for", "on", "to", "in"))
-    wrappers = list(filter(is_wrapper, commands_in(statement.main)))
-    commands = [command for command in commands_in(statement.main) if command not in wrappers]
-    hosts = commands or commands_in(statement.part("if")) or [f"@{name}" for name in _jobs(statement)]
     if statement.has("noun:draft") and statement.demands and not statement.part("unless", "before"):
         if any_has([*statement.tokens, *statement.surroundings], "noun:pr", "act:pull_request"):
             yield ForbiddenCommand(command="gh pr create", unless=("--draft",))
-    elif statement.things("option", "variable"):
-        is_told = is_firm or (statement.mood == "order" and statement.has("verb:succeed", "verb:write"))
-        yield from _options(statement, commands or wrappers or hosts) if is_general and is_told else ()
-    elif is_general and is_firm and commands and statement.has("files:root") and statement.has("verb:run"):
-        yield from (ForbiddenCommand(command=" ".join(command.split()[:2]), at_root=False) for command in commands)
-    else:
+        return
+    for reading in (_options, _from_the_root, _wrapped, _given_up, _harmful, _one_form, _sole_way):
+        if checks := list(reading(statement)):
+            yield from checks
+            break
+    if not statement.things("option", "variable"):
         yield from _choice(statement)
-        if is_general and wrappers and (is_firm or statement.under("with")):
-            hosts = hosts or ["python", "pytest"] * statement.has("language:python")
-            yield from (ForbiddenCommand(command=host, unless=tuple(wrappers)) for host in hosts)
-        elif is_firm:
-            yield from _sole_way(statement, commands)
+
+
+def _is_firm(statement: Statement) -> bool:
+    """Required, and of every case."""
+    is_for_all = say(statement.main, "everything") and statement.mood in ("order", "none")
+    is_required = statement.mood == "require" or statement.has("verb:begin") or is_for_all
+    is_of_a_program = any_has(statement.words[:1], "cue") and any_has(statement.words[1:2], "form:s")  # "always adds"
+    return is_required and not is_of_a_program and not statement.unknown("for", "on", "to", "in")
+
+
+def _hosts(statement: Statement) -> list[str]:
+    """The commands or activities that it is about."""
+    commands = [text for text in commands_in(statement.main) if not is_wrapper(text)]
+    return commands or commands_in(statement.part("if")) or [f"@{name}" for name in _jobs(statement)]
 
 
 def _jobs(statement: Statement) -> list[str]:
@@ -45,28 +52,104 @@ def _jobs(statement: Statement) -> list[str]:
     return names or ["commit"] * any_has(tokens, "noun:message") + ["pull_request"] * any_has(tokens, "noun:pr")
 
 
-def _options(statement: Statement, hosts: Sequence[str]) -> Iterator[Check]:
+def _options(statement: Statement) -> Iterator[Check]:
     """ "Always pass `--locked` to cargo"."""
-    if len(statement.unknown()) > 2 or statement.is_sample or statement.things("option", preps=("example",)):
-        return
     needs = [token.text for token in statement.things("option", "variable")]
+    is_aside = statement.is_sample or statement.things("option", preps=("example",)) or len(statement.unknown()) > 2
+    if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
+        return
     groups = [tuple(needs)] if statement.has("joiner:or") else [(need,) for need in needs]
+    hosts = _hosts(statement) or commands_in(statement.main)
     for host in filter(
         None, hosts or [command_text.host_nearby(statement, [*statement.frames[-1:], *statement.beside])]
     ):
         plain = without_operands(host.partition(" -")[0] if needs[0].partition("=")[0] in host else host)
-        yield from (ForbiddenCommand(command=plain, unless=group) for group in groups)
+        for command in _with_wrapper_script(command_text.without_launcher(plain)):
+            yield from (ForbiddenCommand(command=command, unless=group) for group in groups)
+
+
+def _is_plain_order(statement: Statement, needs: Sequence[str]) -> bool:
+    """Not a tip, which says what the option is good for."""
+    has_purpose = any(t.is_unknown or t.has("verb", "noun:purpose") for t in statement.under("to", "for", "on", "in"))
+    if statement.mood != "order" or has_purpose:
+        return False
+    is_selector = any(need.split()[0] in _TOOLS["narrowing_options"] for need in needs)
+    is_direct = _hosts(statement) and not statement.unknown() and not is_selector and not statement.leans_on
+    return statement.has("verb:succeed", "verb:write") or bool(is_direct)
+
+
+def _with_wrapper_script(host: str) -> list[str]:
+    """What holds for every `mvn` holds for `mvnw`."""
+    return [host] if " " in host else [text.removesuffix(" *") for text in command_patterns.spellings(f"{host} *")]
+
+
+def _from_the_root(statement: Statement) -> Iterator[Check]:
+    if _is_firm(statement) and statement.has("files:root") and statement.has("verb:run"):
+        for command in commands_in(statement.main):
+            yield ForbiddenCommand(command=" ".join(command.split()[:2]), at_root=False)
+
+
+def _wrapped(statement: Statement) -> Iterator[Check]:
+    """ "Run pytest through `uv run`"."""
+    wrappers = tuple(filter(is_wrapper, commands_in(statement.main)))
+    is_told = _is_firm(statement) or (say(statement.main, "wrapping") or statement.under("with"))
+    if not wrappers or not is_told or statement.unknown("for", "on", "to", "in"):
+        return
+    hosts = [command_text.without_launcher(host) for host in _hosts(statement) if not host.startswith(wrappers)]
+    is_for_all = say(statement.main, "everything") or statement.has("language") or statement.says("commands", "tools")
+    usual = RUNNING["wrapped"].get(wrappers[0], []) if is_for_all else []
+    for host in dict.fromkeys([*hosts, *usual] if set(hosts) <= set(usual) else hosts):
+        yield ForbiddenCommand(command=host, unless=wrappers)
+
+
+def _given_up(statement: Statement) -> Iterator[Check]:
+    """ "We moved from X to Y", "Y replaced X", "X → Y"."""
+    commands = commands_in(statement.main)
+    if say(statement.main, "switching"):
+        old, new = commands_in(statement.under("from")), commands_in(statement.under("to"))
+    elif say(statement.main, "superseding") and not statement.has("noun:copula"):
+        old, new = commands[1:], commands[:1]
+    elif statement.joiner == "→" and len(statement.beside) == 1 and len(statement.words) == 1:
+        old, new = commands_in(statement.beside[0].main), commands
+    else:
+        return
+    yield from (ForbiddenCommand(command=text) for text in old if any(are_kin(text, other) for other in new))
+
+
+def _harmful(statement: Statement) -> Iterator[Check]:
+    """ "`npm install` corrupts the lockfile", beside what to run instead; "X hangs without `--ci`"."""
+    subjects = commands_in([token for token in statement.words if not token.has("mark")][:1])
+    if not subjects or statement.mood != "none" or not say(statement.main, "harm") or statement.part("if", "after"):
+        return
+    cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]
+    others = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
+    better = [text for text in others if are_kin(subjects[0], text)]
+    if cures or (better and not statement.part("without", "unless")):
+        yield ForbiddenCommand(command=subjects[0], unless=tuple(cures))
+
+
+def _one_form(statement: Statement) -> Iterator[Check]:
+    """ "Always use `pnpm install --frozen-lockfile`"."""
+    commands = commands_in(statement.main)
+    is_insisted = statement.has("sign:always", "cue:only") and (
+        statement.has("verb:use") or statement.under("with", "as")
+    )
+    form = re.fullmatch(r"((?:[\w./:-]+ ){1,3}?)(--?[\w=-]+)", ",".join(commands))
+    if form and is_insisted and not statement.unknown() and statement.tokens == statement.main:
+        yield ForbiddenCommand(command=command_text.without_launcher(form[1].strip()), unless=(form[2],))
 
 
 def _choice(statement: Statement) -> Iterator[Check]:
     """Choosing a tool rules out its rivals, other than those that the passage speaks of itself."""
-    chosen = {
-        program_of(command) for command in commands_in(statement.main) if " " not in command or is_wrapper(command)
-    }
+    is_stated = statement.mood == "none" and say(statement.main, "managing") and not statement.unknown()
+    commands = commands_in([token for token in statement.main if token.prep != "from"])
+    chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
     is_limited = statement.part("if", "except", "unless") or statement.things("path", preps=("in", "for"))
     is_aside = statement.is_sample or statement.has("noun:history") or statement.things("command", preps=("example",))
     if len(chosen) != 1 or chosen == {"pip"} or is_limited or is_aside or len(statement.unknown()) > 2:
         return
+    if statement.unknown("") and (statement.leans_on or statement.has("form:s")) and not statement.has("noun:agent"):
+        return  # it is something else that uses the tool
     (tool,) = chosen
     spoken_of = {program_of(text) for other in statement.beside for text in commands_in(other.main)}
     is_firm = statement.mood == "require" and statement.has("cue")
@@ -74,18 +157,24 @@ def _choice(statement: Statement) -> Iterator[Check]:
         statement.has("sign:toolchain") and statement.has("noun:copula")
     )
     for family in (family for family in _TOOLS["rivals"] if tool in family):
-        is_chosen = is_firm or statement.has("verb:use") or is_labelled
-        if is_chosen if family.get("exclusive") else is_firm and statement.has("verb:use", "cue:only"):
+        is_chosen = is_firm or is_stated or statement.has("verb:use") or is_labelled
+        if (
+            is_chosen
+            if family.get("exclusive")
+            else is_firm and statement.has("verb:use", "cue:only") and not statement.unknown()
+        ):
             for rival in (name for name in family if name not in {tool, *spoken_of, "exclusive"}):
                 excuses = ("--global",) * (rival == "npm")  # which is how the chosen one gets installed
                 yield from (ForbiddenCommand(command=text, unless=excuses, instead=tool) for text in family[rival])
 
 
-def _sole_way(statement: Statement, commands: Sequence[str]) -> Iterator[Check]:
+def _sole_way(statement: Statement) -> Iterator[Check]:
     """ "Always run the tests through `make test`"."""
     jobs = [job for job in _jobs(statement) if job in ("tests", "lint", "format", "build", "deploy")]
-    is_means = commands_in(statement.under("with")) or statement.has("verb:use")
-    if len(jobs) == 1 and commands and is_means and not statement.unknown() and not statement.parts:
+    commands = commands_in(statement.main)
+    is_means = commands_in(statement.under("with")) or statement.has("verb:use") or statement.says("way")
+    is_plain = not statement.unknown() and statement.tokens == statement.main
+    if len(jobs) == 1 and commands and is_means and is_plain and statement.mood == "require":
         others = [command for other in statement.beside if not other.bans for command in commands_in(other.main)]
         ways = (without_operands(" ".join(text.partition(" -")[0].split()[:3])) for text in (*commands, *others))
         yield ForbiddenCommand(command=f"@{jobs[0]}", unless=tuple(ways), instead=commands[0])

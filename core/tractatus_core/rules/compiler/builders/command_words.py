@@ -1,0 +1,58 @@
+"""A statement as a rule about commands reads it: some words narrow nothing there, and some are programs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.compiler.builders.command_text import commands_in, program_of
+from tractatus_core.rules.compiler.shapes import EVERYDAY
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+RUNNING = load("vocabulary/running")
+
+_WORDS = {name: frozenset(words.split()) for name, words in RUNNING["words"].items()}
+_KIN = [frozenset(programs.split()) for programs in RUNNING["kin"].values()]
+_FILLER = frozenset({"mark", "mark:filler"})
+
+
+def say(tokens: Iterable[Token], name: str) -> bool:
+    """One of them is in that list of running.toml."""
+    return any(not token.quoted and token.text.lower() in _WORDS[name] for token in tokens)
+
+
+def are_kin(command: str, other: str) -> bool:
+    programs = {program_of(command), program_of(other)}
+    return len(programs) == 2 and any(programs <= family for family in _KIN)
+
+
+def about_commands(statement: Statement) -> Statement:
+    parts = {name: _read(part, statement) for name, part in statement.parts.items()}
+    return replace(statement, main=_read(statement.main, statement), parts=defaultdict(list, parts))
+
+
+def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
+    found: list[Token] = []
+    for token in tokens:
+        word = token.text.lower()
+        if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
+            found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
+        elif not token.shape and word in EVERYDAY and _is_program(word, found, statement):
+            found.append(Token(word, shape="command", prep=token.prep))
+        else:
+            found.append(replace(token, tags=_FILLER) if token.is_unknown and word in _WORDS["idle"] else token)
+    return found
+
+
+def _is_program(word: str, before: Sequence[Token], statement: Statement) -> bool:
+    """As "black" and "docker" are after "run", beside an option, or set against their kin."""
+    last = [token for token in before if not token.has("mark")][-1:]
+    if word in ("just", "next", "more", "less", "go", "make") and not any_has(before[-1:], "verb:run", "prep:with"):
+        return False
+    if any_has(last, "verb:run") or (any_has(last, "prep") and statement.things("option")):
+        return True
+    nearby = [*statement.tokens, *statement.recommended, *(t for other in statement.beside for t in other.main)]
+    others = [*commands_in(nearby), *(token.text.lower() for token in nearby if token.text.lower() in EVERYDAY)]
+    is_used = any_has(last, "verb:use") and not any(t.text.lower() == word and t.has("language") for t in nearby)
+    return is_used or any(are_kin(word, other) for other in others if {word, other} != {"make", "just"})
