@@ -86,7 +86,14 @@ def _is_of_running(statement: Statement) -> bool:
         return False
     is_by_means = statement.things("command", "option", preps=("with", "example"))
     is_adding = statement.verbs & {"write", "include"} and statement.things("option", "variable")
-    return bool(not statement.verbs or statement.verbs & _RUNNING or statement.acts or is_by_means or is_adding)
+    return bool(
+        not statement.verbs
+        or statement.verbs & _RUNNING
+        or statement.acts
+        or say(statement.main, "leave")
+        or is_by_means
+        or is_adding
+    )
 
 
 def _commands(statement: Statement) -> list[str]:
@@ -141,6 +148,10 @@ def _with_options(
 
 
 def _activities(statement: Statement) -> list[str]:
+    if statement.says("not") and not (statement.is_contrast or statement.has("verdict")):
+        return []  # "not checked in", "you are not ready to push"
+    if statement.has("noun:draft") and statement.has("noun:pr", "act:pull_request"):
+        return ["gh pr create --draft"]
     is_run = statement.has("verb:run")
     words = statement.under("", "example", "of")
     objects = [after for word, after in pairwise(words) if word.has("act") and after.has("noun:message")]
@@ -173,7 +184,9 @@ def _is_narrowed(statement: Statement) -> bool:
     strange = [token for token in statement.unknown("") if token not in after]
     is_means = first.prep in ("with", "example") and (first.quoted or is_particular)
     is_other_act = strange and not is_means and not statement.verbs & _RUNNING
-    is_attribute = not first.quoted and any(t.is_unknown or t.has("verb:think", "files") for t in after[:1])
+    is_attribute = not first.quoted and any(
+        t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
+    )
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > (2 if first.quoted or is_particular else 0)
     is_placed = any(t.shape == "path" and not is_script(t.text) for t in statement.under("on", "to", "in"))
     is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
@@ -181,7 +194,7 @@ def _is_narrowed(statement: Statement) -> bool:
     is_for_one_end = statement.unknown("to", "for") and not (
         is_replaced or is_told_why or statement.has("noun:purpose")
     )
-    is_in_one_case = statement.unknown("on", "in", "with")
+    is_in_one_case = statement.unknown("on", "in", "with") or (statement.says("by") and not first.quoted)
     return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case)
 
 
@@ -223,4 +236,4 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
         *(token for other in statement.allowed for token in other.main),
     ]
     found += [token.text for token in offered if token.shape == "option" and token.text not in command.split()]
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(text for text in found if not command.endswith(f" {text}")))

@@ -270,4 +270,6 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
         return []
     is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail")
     jobs = [*meanings(steps, "act"), *(meanings(steps, "job") if is_run else ())]
+    if statement.verbs & {"edit"} and not is_run:  # "fix the lint errors"
+        return []
     return [(f"@{job}",) for job in dict.fromkeys(jobs) if job in _JOBS]

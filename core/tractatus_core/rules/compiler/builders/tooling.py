@@ -74,7 +74,7 @@ def _is_plain_order(statement: Statement, needs: Sequence[str]) -> bool:
     if statement.mood != "order" or has_purpose:
         return False
     is_selector = any(need.split()[0] in _TOOLS["narrowing_options"] for need in needs)
-    is_direct = _hosts(statement) and not statement.unknown() and not is_selector and not statement.leans_on
+    is_direct = _hosts(statement) and not statement.unknown() and not is_selector and statement.joiner == "."
     return statement.has("verb:succeed", "verb:write") or bool(is_direct)
 
 
