@@ -19,7 +19,7 @@ _FILLER = frozenset({"mark", "mark:filler"})
 
 def say(tokens: Iterable[Token], name: str) -> bool:
     """One of them is in that list of running.toml."""
-    return any(not token.quoted and token.text.lower() in _WORDS[name] for token in tokens)
+    return any(not token.quoted and token.text.lower().partition(" ")[0] in _WORDS[name] for token in tokens)
 
 
 def are_kin(command: str, other: str) -> bool:
@@ -29,7 +29,9 @@ def are_kin(command: str, other: str) -> bool:
 
 def about_commands(statement: Statement) -> Statement:
     parts = {name: _read(part, statement) for name, part in statement.parts.items()}
-    return replace(statement, main=_read(statement.main, statement), parts=defaultdict(list, parts))
+    scripts = RUNNING["wrapper_scripts"] if " wrapper" in statement.sentence else {}
+    advice = [replace(token, text=scripts.get(token.text.lower(), token.text)) for token in statement.recommended]
+    return replace(statement, main=_read(statement.main, statement), parts=defaultdict(list, parts), recommended=advice)
 
 
 def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
@@ -38,6 +40,10 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
         word = token.text.lower()
         if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
+        elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):
+            found[-1] = replace(found[-1], text=script, quoted=True)
+        elif token.shape == "command" and " -" in word and word.split()[0] in _WORDS["git_subcommands"]:
+            found.append(replace(token, text=f"git {token.text}"))
         elif not token.shape and word in EVERYDAY and _is_program(word, found, statement):
             found.append(Token(word, shape="command", prep=token.prep))
         else:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tractatus_core.rules.checks.command import ForbiddenCommand, ForbiddenTool
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders import command_text
+from tractatus_core.rules.compiler.builders import command_text, order
 from tractatus_core.rules.compiler.builders.command_text import (
     command_of,
     commands_in,
@@ -32,7 +32,7 @@ _COMPOUND = re.compile(r"&&|\||<<|\s>")
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    statement = _with_object(about_commands(statement))
+    statement = _unconditional(_with_object(about_commands(statement)))
     if say(statement.main, "piping"):
         yield from _pipes(statement)
         return
@@ -73,6 +73,41 @@ def _with_object(statement: Statement) -> Statement:
     return replace(statement, main=[*words, *things])
 
 
+def reserved(statement: Statement) -> Iterator[Check]:
+    """ "I run the migrations myself" and "deploys are done by CI only" keep the agent from it."""
+    statement = about_commands(statement)
+    people = [t for t in statement.main if t.has("noun:person") or t.text == "I" or say([t], "others")]
+    if (
+        not people
+        or statement.things("path", "option")
+        or not (say(statement.main, "reserving") or people[0].prep == "for")
+    ):
+        return
+    is_doer = people[0] in statement.words[:2] or people[0].prep in ("with", "for", "to")
+    is_shared = all(token.text.lower() == "ci" for token in people) and not statement.says("only", "leave")
+    kept = [t for t in statement.main if t.has("act", "verb:run", "noun:message") or t.shape or t.is_unknown]
+    kept = [token for token in kept if not token.prep and not say([token], "reserving")]
+    if is_doer and not is_shared and not statement.says("you") and not any(token.is_unknown for token in kept):
+        kept += [Token.meaning("act:commit")] * any_has(kept, "noun:message")
+        yield from banned(replace(statement, main=kept, mood="forbid"))
+
+
+def _unconditional(statement: Statement) -> Statement:
+    """Without the conditions that always hold, or that only tell when an agent is tempted."""
+    main, parts = list(statement.main), statement.parts.copy()
+    is_particular = statement.things("option", "variable") or any(" " in t.text for t in statement.things("command"))
+    if is_particular and (say(parts["if"], "trouble") or any_has(parts["if"], "verb:fail")):
+        del parts["if"]
+    if any_has(parts["before"], "noun:person") and not commands_in(parts["before"]):  # "until I have seen it"
+        del parts["before"]
+    if statement.mood == "ask" and any_has(parts["before"], "verb:run") and not any(map(is_referent, parts["before"])):
+        main += [Token.meaning("verb:run")]  # "before they are run"
+        del parts["before"]
+    if any_has(main, "verb:run") and any_has(main, "files:migrations"):
+        main = [Token.meaning("act:migrate") if token.has("files:migrations") else token for token in main]
+    return replace(statement, main=main, parts=parts)
+
+
 def _pipes(statement: Statement) -> Iterator[Check]:
     readers = commands_in(statement.under("to", "with"), True)
     readers += _SHELLS if statement.says("shell") or set(readers) & set(_SHELLS) else ()
@@ -82,6 +117,8 @@ def _pipes(statement: Statement) -> Iterator[Check]:
 
 
 def _is_of_running(statement: Statement) -> bool:
+    if statement.says("not") and any_has(statement.part("if"), "noun:agent") and statement.has("verb:run"):
+        return False  # "if you have not run X"
     if statement.is_lead_in and not (statement.things("command") or statement.acts):
         return False
     is_by_means = statement.things("command", "option", preps=("with", "example"))
@@ -142,6 +179,7 @@ def _with_options(
     if not hosts:
         is_distinct = all(len(option) > 4 and option != "--all" for option in options)
         described = [other for other in (*statement.frames[-1:], *statement.beside) if other.mood == "none"]
+        described += [replace(statement, main=statement.recommended)] * statement.is_contrast
         nearby = command_text.host_nearby(statement, [] if is_distinct and options != ["--force"] else described)
         hosts = [nearby or "*"] if nearby or is_distinct else [command.partition(" -")[0] for command in alone[:1]]
     return [*alone, *(command_text.with_option(host, option) for host in hosts for option in options)]
@@ -150,6 +188,9 @@ def _with_options(
 def _activities(statement: Statement) -> list[str]:
     if statement.says("not") and not (statement.is_contrast or statement.has("verdict")):
         return []  # "not checked in", "you are not ready to push"
+    is_echo = (statement.leans_on or statement.joiner == ",") and statement.has("act:commit", "act:push", "noun:pr")
+    if is_echo and any(check for other in statement.beside for check in order.checks(other)):
+        return []  # "no green tests, no push"
     if statement.has("noun:draft") and statement.has("noun:pr", "act:pull_request"):
         return ["gh pr create --draft"]
     is_run = statement.has("verb:run")
@@ -187,14 +228,16 @@ def _is_narrowed(statement: Statement) -> bool:
     is_attribute = not first.quoted and any(
         t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
     )
-    is_wordy = sum(token.is_unknown and not token.prep for token in after) > (2 if first.quoted or is_particular else 0)
+    is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
     is_placed = any(t.shape == "path" and not is_script(t.text) for t in statement.under("on", "to", "in"))
     is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
     is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")
     is_for_one_end = statement.unknown("to", "for") and not (
         is_replaced or is_told_why or statement.has("noun:purpose")
     )
-    is_in_one_case = statement.unknown("on", "in", "with") or (statement.says("by") and not first.quoted)
+    is_in_one_case = statement.unknown("on", "in", "with") or (
+        statement.has("noun:copula") and first.prep == "with" and not first.quoted
+    )
     return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case)
 
 

@@ -24,6 +24,7 @@ _JOBS = ("tests", "e2e", "lint", "format", "typecheck", "build")
 _WHEN_DONE = ("@commit", "@pull_request", FINISH)
 _WHEN_FINISHED = ("@pull_request", FINISH)
 _HOOKS = {"pre-commit": "@commit", "pre-push": "@push", "pre-pr": "@pull_request"}
+_LONGEST_PASSAGE = 5
 _CHANGING = ("verb:edit", "verb:touch", "verb:write", "verb:create", "verb:delete", "noun:change")
 
 
@@ -37,9 +38,9 @@ def checks(statement: Statement) -> Iterator[Check]:
     if statement.mood in ("allow", "ask"):
         return
     statement = about_commands(statement)
-    is_denial = statement.bans or (statement.mood == "none" and statement.has("cue:forbid"))  # "you are not done until"
+    is_denial = statement.bans or (statement.mood == "none" and statement.says("not", "no"))  # "you are not done until"
     steps, gates, condition = _forbidden_until(statement) if is_denial else _demanded(statement)
-    if not gates:
+    if not gates or (statement.bans and not _needs(steps, statement)):
         steps, gates, condition = _loosely_linked(statement)
     if not gates:
         return
@@ -69,6 +70,8 @@ def checks(statement: Statement) -> Iterator[Check]:
 
 def _forbidden_until(statement: Statement) -> _Order:
     """ "Never push until X passes", "never commit with failing tests"."""
+    if say(statement.main, "skipping") and (gates := _gates(statement.part("before"))):
+        return _Order([Token.meaning("verb:run"), *statement.main, *_skipped(statement)], gates)
     steps = statement.part("without", "before", "unless")
     circumstances = [*statement.part("if"), *(t for t in statement.main if not t.has(*_SHARING_TAGS, "cue"))]
     if not steps and (any_has(circumstances, "verb:fail", "noun:green") or any_has(statement.part("if"), "cue:forbid")):
@@ -83,6 +86,11 @@ def _forbidden_until(statement: Statement) -> _Order:
     return _Order(steps, gates if steps else (), statement.part("after"))
 
 
+def _skipped(statement: Statement) -> list[Token]:
+    """The vocabulary knows "skip the tests" as one phrase."""
+    return [Token.meaning("job:tests")] if any("test" in token.text for token in statement.main) else []
+
+
 def _demanded(statement: Statement) -> _Order:
     """ "Run X before Y", "Y only after X", and the ways of saying it with no "before"."""
     steps, condition, before = statement.main, statement.part("if", "after"), statement.part("before")
@@ -90,9 +98,14 @@ def _demanded(statement: Statement) -> _Order:
         return _Order(condition, own)
     if statement.has("cue:only") and statement.has("verb:succeed", "noun:green") and not (before or condition):
         return _Order([token for token in steps if not token.has(*_SHARING_TAGS)], _sharing(steps))
+    if statement.mood == "order" and _sharing(statement.words[:1]) and _checking_commands(statement.part("after")):
+        return _Order(condition, _sharing(steps))  # "commit after X passes"
     is_listed = not statement.has("noun:copula", "form:s", "noun:agent") and len(statement.unknown()) < 2
-    if not (statement.demands or is_listed or commands_in(statement.under("with"))):
+    is_timed = _sharing(before) and commands_in([t for t in steps if t.quoted]) and not _is_automatic(statement)
+    if not (statement.demands or is_listed or is_timed or commands_in(statement.under("with"))):
         return _Order(())
+    if before and _checking_commands(before) and not commands_in(steps) and _sharing(steps):
+        return _Order(before, _sharing(steps)) if before[0].text in ("until", "till") else _Order(())
     if not before:
         return _implied(statement, [token for token in steps if not token.has("act:commit", "act:push")], condition)
     means = [token for token in things_among(before) if token.prep == "with" and not commands_in(steps)]
@@ -133,33 +146,49 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
 def _loosely_linked(statement: Statement) -> _Order:
     """A short passage that names a check, a commit or push, and some word of order, however it puts them."""
     passage = [statement, *statement.beside]
-    steps = _checking_commands(statement.tokens)
-    is_ruled_out = any(
-        other.mood == "allow" or (other.bans and other.has("verb:run", "verb:use") and not other.says("if"))
-        for other in passage
-    )
-    is_spelled_out = any(other.part("before") and other.demands and _checking_commands(other.main) for other in passage)
-    if (
-        not steps
-        or len([other for other in passage if other.joiner != "→"]) > 5
-        or is_ruled_out
-        or is_spelled_out
-        or statement.is_sample
-        or statement.part("rejected")
-    ):
+    is_terse = len(statement.words) <= 3 and statement.has("job") and statement.says("first")  # "tests first"
+    steps = _checking_commands(statement.tokens) or (statement.main if is_terse else [])
+    is_long = len([other for other in passage if other.joiner != "→"]) > _LONGEST_PASSAGE
+    if not steps or is_long or statement.is_sample or statement.part("rejected") or any(map(_rules_out, passage)):
+        return _Order(())
+    if statement.says("uses"):  # what the check is made of
+        return _Order(())
+    spelled_out = [o for o in passage if o.part("before") and o.demands and _checking_commands(o.main)]
+    is_added = statement.joiner in (",", "and") and all(token.prep == "example" for token in steps)
+    if spelled_out and not (is_added and spelled_out[0].sentence == statement.sentence):
         return _Order(())
     words = [token for other in passage for token in other.tokens if token not in steps]
-    is_ordered = any_has(words, "sign:order") or any(
-        other.joiner in ("then", "→") or (other.bans and other.joiner != "(" and _sharing(other.main))
-        for other in passage
-    )
     is_automatic = any_has(words, "sign:automatic") and not any(other.bans or other.demands for other in passage)
-    gates = _sharing(statement.tokens) or _sharing(words)
-    return _Order(
-        steps,
-        gates if is_ordered and not is_automatic else (),
-        statement.part("if") if _changed(statement.part("if")) else (),
+    if is_automatic or not (any_has(words, "sign:order") or any(map(_orders, passage))):
+        return _Order(())
+    condition = statement.part("if") if _changed(statement.part("if")) else ()
+    return _Order(steps, _sharing(statement.tokens) or _sharing(words), condition)
+
+
+def _rules_out(statement: Statement) -> bool:
+    """It lets the check off, or forbids it, as "if you have not run X" does not."""
+    is_supposed = statement.says("if", "not") or statement.part("without")
+    return statement.mood == "allow" or (statement.bans and statement.has("verb:run", "verb:use") and not is_supposed)
+
+
+def _orders(statement: Statement) -> bool:
+    """It puts one thing before another."""
+    is_held_back = statement.bans and statement.joiner != "(" and bool(_sharing(statement.main))
+    is_outright = any_has(statement.words[:1], "sign:negation") and statement.tokens == statement.main
+    is_timed = _sharing(statement.part("before")) or (_sharing(statement.main) and statement.part("without"))
+    return bool(
+        statement.joiner in ("then", "→")
+        or (is_held_back and not (is_outright and len(statement.words) == 2 and statement.joiner == "."))
+        or (is_timed and not _is_automatic(statement))
+        or (statement.mood == "require" and statement.has("verb:succeed"))
     )
+
+
+def _is_automatic(statement: Statement) -> bool:
+    """ "The hook runs X before each commit" asks nothing of the agent."""
+    is_done_by_another = any(token.has("verb:run", "verb:use") and token.has("form:s") for token in statement.main)
+    is_told = statement.demands or statement.says("you")
+    return not is_told and (is_done_by_another or statement.has("sign:automatic", "noun:history"))
 
 
 def _checking_commands(tokens: Sequence[Token]) -> list[Token]:
@@ -223,11 +252,12 @@ def _case(statement: Statement) -> list[Token]:
 def _files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, ...]:
     """ "Python: X", "edits to `web/` need X", "run X on changed Ruby files", "before committing Go code"."""
     label = [token for frame in statement.frames[-1:] for token in frame.words] if statement.joiner == ":" else []
-    is_by_files = len(label) <= 3 and any_has(label, "language", "noun:change")
+    label = label[-1:] if any_has(label[-1:], "language") else label
+    is_by_files = (len(label) <= 3 or any_has(label, "prep:on")) and any_has(label, "language", "noun:change")
     main = statement.main
     subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run")), 0)]
-    about = [*subject, *statement.under("on", "for")] if commands_in(steps) else []
-    about = [token for token in about if not commands_in([token])]
+    about = main if statement.bans or statement.under("on", "for") else subject
+    about = [token for token in about if commands_in(steps) and not commands_in([token])]
     return (
         _files(label if is_by_files else [])
         or _files([token for token in statement.part("before") if not commands_in([token])])
@@ -254,7 +284,8 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
     if any_has(steps[:2], "verb:read", "verb:place") and not any(token.prep == "with" for token in things_among(steps)):
         return []
     quoted = commands_in([token for token in steps if token.quoted], any_has(steps, "verb:run"))
-    named = quoted or commands_in(steps, any_has(steps, "verb:run"))
+    is_spelled_out = statement.is_lead_in or any(o.joiner in ":-" and commands_in(o.main) for o in statement.beside)
+    named = quoted or commands_in([] if is_spelled_out else steps, any_has(steps, "verb:run"))
     commands = [text for text in named if " " in text or not any(text in other and " " in other for other in named)]
     if commands and any_has(steps, "joiner:or"):
         return [tuple(command.split("&&")[-1].strip() for command in commands)]
@@ -265,11 +296,11 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
             for part in parts
             if part and not part.startswith(("cd ", "git add", "source ", "export ", *_SHARING))
         ]
-    is_spelled_out = statement.is_lead_in or any(o.joiner in ":-" and commands_in(o.main) for o in statement.beside)
     if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
         return []
-    is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail")
+    is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")
     jobs = [*meanings(steps, "act"), *(meanings(steps, "job") if is_run else ())]
-    if statement.verbs & {"edit"} and not is_run:  # "fix the lint errors"
+    jobs += ["format"] * (bool(jobs) and any(token.text.lower() == "format" for token in steps))
+    if statement.says("fix") and not is_run:  # "fix the lint errors"
         return []
     return [(f"@{job}",) for job in dict.fromkeys(jobs) if job in _JOBS]

@@ -9,11 +9,13 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text
 from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, program_of, without_operands
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, are_kin, say
+from tractatus_core.rules.compiler.builders.commands import reserved
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, meanings
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
+_JOBS = ("tests", "lint", "format", "build", "deploy")
 
 
 def required(statement: Statement) -> Iterator[Check]:
@@ -24,7 +26,7 @@ def required(statement: Statement) -> Iterator[Check]:
         if any_has([*statement.tokens, *statement.surroundings], "noun:pr", "act:pull_request"):
             yield ForbiddenCommand(command="gh pr create", unless=("--draft",))
         return
-    for reading in (_options, _from_the_root, _wrapped, _given_up, _harmful, _one_form, _sole_way):
+    for reading in (_options, _from_the_root, _wrapped, _given_up, _harmful, _one_form, _sole_way, reserved):
         if checks := list(reading(statement)):
             yield from checks
             break
@@ -35,9 +37,12 @@ def required(statement: Statement) -> Iterator[Check]:
 def _is_firm(statement: Statement) -> bool:
     """Required, and of every case."""
     is_for_all = say(statement.main, "everything") and statement.mood in ("order", "none")
-    is_required = statement.mood == "require" or statement.has("verb:begin") or is_for_all
+    is_required = statement.mood == "require" or (statement.has("verb:begin") and statement.demands) or is_for_all
     is_of_a_program = any_has(statement.words[:1], "cue") and any_has(statement.words[1:2], "form:s")  # "always adds"
-    return is_required and not is_of_a_program and not statement.unknown("for", "on", "to", "in")
+    cases = [
+        token for token in statement.unknown("for", "on", "to", "in") if f"--{token.text}" not in statement.sentence
+    ]
+    return is_required and not is_of_a_program and not cases
 
 
 def _hosts(statement: Statement) -> list[str]:
@@ -55,10 +60,13 @@ def _jobs(statement: Statement) -> list[str]:
 def _options(statement: Statement) -> Iterator[Check]:
     """ "Always pass `--locked` to cargo"."""
     needs = [token.text for token in statement.things("option", "variable")]
-    is_aside = statement.is_sample or statement.things("option", preps=("example",)) or len(statement.unknown()) > 2
+    if not needs and statement.has("sign:always") and statement.has("noun:pronoun") and not statement.unknown():
+        yield from _option_just_named(statement)
+    is_example = statement.things("option", preps=("example",))
+    is_aside = statement.is_sample or (is_example and not commands_in(statement.main)) or len(statement.unknown()) > 2
     if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
         return
-    groups = [tuple(needs)] if statement.has("joiner:or") else [(need,) for need in needs]
+    groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
     hosts = _hosts(statement) or commands_in(statement.main)
     for host in filter(
         None, hosts or [command_text.host_nearby(statement, [*statement.frames[-1:], *statement.beside])]
@@ -68,13 +76,21 @@ def _options(statement: Statement) -> Iterator[Check]:
             yield from (ForbiddenCommand(command=command, unless=group) for group in groups)
 
 
+def _option_just_named(statement: Statement) -> Iterator[Check]:
+    """ "Without `-count=1`, `go test` serves old results, so always add it"."""
+    tokens = [token for other in statement.beside for token in other.tokens]
+    options, hosts = [token.text for token in tokens if token.shape in ("option", "variable")], commands_in(tokens)
+    if len(options) == len(hosts) == 1:
+        yield ForbiddenCommand(command=hosts[0], unless=tuple(options))
+
+
 def _is_plain_order(statement: Statement, needs: Sequence[str]) -> bool:
     """Not a tip, which says what the option is good for."""
     has_purpose = any(t.is_unknown or t.has("verb", "noun:purpose") for t in statement.under("to", "for", "on", "in"))
     if statement.mood != "order" or has_purpose:
         return False
     is_selector = any(need.split()[0] in _TOOLS["narrowing_options"] for need in needs)
-    is_direct = _hosts(statement) and not statement.unknown() and not is_selector and statement.joiner == "."
+    is_direct = _hosts(statement) and not statement.unknown() and not is_selector and statement.joiner in ".:"
     return statement.has("verb:succeed", "verb:write") or bool(is_direct)
 
 
@@ -118,14 +134,30 @@ def _given_up(statement: Statement) -> Iterator[Check]:
 
 def _harmful(statement: Statement) -> Iterator[Check]:
     """ "`npm install` corrupts the lockfile", beside what to run instead; "X hangs without `--ci`"."""
-    subjects = commands_in([token for token in statement.words if not token.has("mark")][:1])
-    if not subjects or statement.mood != "none" or not say(statement.main, "harm") or statement.part("if", "after"):
+    subjects = commands_in([token for token in statement.words if not token.has("mark", "noun:bare")][:1])
+    said = [
+        *statement.main,
+        *(t for other in statement.beside if say(other.words[-1:], "harm") for t in other.words[-1:]),
+    ]
+    is_bad = say(said, "harm") or (statement.has("cue:forbid") and say(statement.main, "working"))
+    if not subjects or not is_bad or statement.mood != "none" or statement.part("if", "after"):
         return
     cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]
-    others = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
-    better = [text for text in others if are_kin(subjects[0], text)]
-    if cures or (better and not statement.part("without", "unless")):
+    chosen = [o for o in statement.beside if not o.bans and not say(o.main, "harm") and not o.has("cue:forbid")]
+    kin = [text for other in chosen for text in commands_in(other.main) if are_kin(subjects[0], text)]
+    demanded = [text for other in chosen if other.demands for text in commands_in(other.main)]
+    rivals = [text for text in demanded if " " in subjects[0] and _jobs_done(text) & _jobs_done(subjects[0])]
+    if cures:
         yield ForbiddenCommand(command=subjects[0], unless=tuple(cures))
+    elif (
+        (kin or rivals) and not statement.part("without", "unless") and not statement.unknown("on", "in", "with", "for")
+    ):
+        covered = [text for text in rivals if command_text.covers(subjects[0], text)]
+        yield ForbiddenCommand(command=subjects[0], unless=tuple(command_text.excuse(t, subjects[0]) for t in covered))
+
+
+def _jobs_done(command: str) -> set[str]:
+    return {job for job in _JOBS if command_text.covers(f"@{job}", command)}
 
 
 def _one_form(statement: Statement) -> Iterator[Check]:
@@ -142,6 +174,7 @@ def _one_form(statement: Statement) -> Iterator[Check]:
 def _choice(statement: Statement) -> Iterator[Check]:
     """Choosing a tool rules out its rivals, other than those that the passage speaks of itself."""
     is_stated = statement.mood == "none" and say(statement.main, "managing") and not statement.unknown()
+    is_stated = is_stated or (statement.has("cue:only") and len(statement.words) == 2)
     commands = commands_in([token for token in statement.main if token.prep != "from"])
     chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
     is_limited = statement.part("if", "except", "unless") or statement.things("path", preps=("in", "for"))
@@ -170,9 +203,9 @@ def _choice(statement: Statement) -> Iterator[Check]:
 
 def _sole_way(statement: Statement) -> Iterator[Check]:
     """ "Always run the tests through `make test`"."""
-    jobs = [job for job in _jobs(statement) if job in ("tests", "lint", "format", "build", "deploy")]
+    jobs = [job for job in _jobs(statement) if job in _JOBS]
     commands = commands_in(statement.main)
-    is_means = commands_in(statement.under("with")) or statement.has("verb:use") or statement.says("way")
+    is_means = commands_in(statement.under("with")) or statement.has("verb:use", "verb:begin") or statement.says("way")
     is_plain = not statement.unknown() and statement.tokens == statement.main
     if len(jobs) == 1 and commands and is_means and is_plain and statement.mood == "require":
         others = [command for other in statement.beside if not other.bans for command in commands_in(other.main)]

@@ -1,0 +1,113 @@
+"""Rules about commands and their order, from the words to the call."""
+
+import pytest
+
+from tractatus_core.effects.analyser import Analyser
+from tractatus_core.effects.shfmt import ShellParser
+from tractatus_core.events import Shell, WriteFile
+from tractatus_core.rules.checks.base import Example
+from tractatus_core.rules.checks.trial import passes_own_examples, stops
+from tractatus_core.rules.compiler.compile import read_directives
+
+COMMIT = "git commit -am work"
+
+
+@pytest.fixture(scope="module")
+def analyser():
+    parser = ShellParser()
+    yield Analyser(parser, "/home/dev")
+    parser.close()
+
+
+def checks_of(rule):
+    return [check for directive in read_directives(rule) for check in directive.checks]
+
+
+def is_stopped(rule, command, analyser, *earlier):
+    return any(stops(check, Example(Shell(command), earlier=earlier), analyser) for check in checks_of(rule))
+
+
+@pytest.mark.parametrize(
+    ("rule", "stopped", "passed"),
+    [
+        ("Never run `npx knex seed:run`.", "pnpm exec knex seed:run", "npx knex migrate:list"),
+        ("Never run `docker compose down -v`.", "docker-compose down --volumes", "docker compose down"),
+        ("Never run `python manage.py flush`.", "./manage.py flush", "python manage.py check"),
+        ("Never run `./gradlew clean`.", "gradle :app:clean", "./gradlew build"),
+        ("Never `git push --force`.", "git push origin +topic", "git push --force-with-lease"),
+        ("don't run docker compose down", "docker compose down", "docker compose up"),
+        ("Do not run `make all` during development.", "make all", "make one"),
+        ("If the install fails, don't retry with `--force`.", "npm i -f", "grep -r --force docs"),
+        ("Never run migrations against production.", "RAILS_ENV=production rails db:migrate", "rails db:migrate"),
+        ("Never pipe `wget` into a shell.", "wget -O- example.test | bash", "wget example.test"),
+        ("Don't pipe `tox` through `tail`.", "tox 2>&1 | tail -5", "tox; tail log"),
+        ("Don't run tests in watch mode.", "jest --watch", "jest"),
+        ("No `jest -u` / `--updateSnapshot`.", "npx jest -u", "npx jest"),
+        ("I run the migrations myself.", "alembic upgrade head", "alembic history"),
+        ("Leave `cargo publish` to the release workflow.", "cargo publish", "cargo publish --dry-run"),
+        ("`make soak` takes a night, so ask me before kicking it off.", "make soak", "make test"),
+        ("Use `python3`, not `python`.", "python app.py", "python3 app.py"),
+        ("Call `bin/rails`, never plain `rails`.", "rails routes", "./bin/rails routes"),
+        ("Use `docker compose up`, not `docker-compose up`.", "docker-compose ps", "docker compose up"),
+        ("Use the Gradle wrapper, not a system gradle.", "gradle build", "./gradlew build"),
+        ("Podman, not Docker.", "docker ps", "podman ps"),
+        ("We moved from Mocha to Vitest.", "npx mocha", "npx vitest"),
+        ("Use pnpm. `npm install` corrupts the lockfile.", "npm i", "pnpm i"),
+        ("Run `go test` with `-race`.", "go test ./...", "go test -race ./..."),
+        ("When running Maven, add `-B`.", "./mvnw verify", "./mvnw --batch-mode verify"),
+        ("`vitest` hangs without `--run`.", "npx vitest", "npx vitest --run"),
+        ("Always use `yarn install --immutable`.", "yarn install", "yarn install --immutable"),
+        ("All Python commands go through `pdm run`.", "pytest", "pdm run pytest"),
+        ("Dart commands must be prefixed with `fvm`.", "dart test", "fvm dart test"),
+    ],
+)
+def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, analyser):
+    assert [is_stopped(rule, command, analyser) for command in (stopped, passed)] == [True, False]
+    assert all(passes_own_examples(check, analyser) for check in checks_of(rule))
+
+
+@pytest.mark.parametrize(
+    ("rule", "gate", "enough", "not_enough"),
+    [
+        ("Run `nox -s lint` before committing.", COMMIT, "nox -s lint", "nox -s docs"),
+        ("Run `python tools/audit.py` before committing.", COMMIT, "./tools/audit.py", "python other.py"),
+        ("Run `pytest tests/unit` before committing.", COMMIT, "pytest", "pytest tests/slow"),
+        ("Run the full test suite before pushing.", "git push", "pytest -q", "pytest -k login"),
+        ("Lint, then commit.", COMMIT, "ruff check .", "pytest"),
+        ("Never push untested code.", "git push", "go test ./...", "go build ./..."),
+        ("Only push code that passes `make ci`.", "git push", "make ci", "make"),
+        ("Hold the commit until `ctest` exits 0.", COMMIT, "ctest", "cmake --build ."),
+        ("Run `./check.sh`. Do not push until it passes.", "git push", "bash check.sh", "cat check.sh"),
+        ("Pushing without a green `tox` wastes an hour. Don't.", "git push", "tox", "ls"),
+        ("If you haven't run `mix test`, you aren't ready to push. Don't.", "git push", "mix test", "mix compile"),
+        ("Never skip the tests before pushing.", "git push", "npm test", "npm run lint"),
+        ("You are not done until `just check` passes.", "gh pr create --fill", "just check", "just fmt"),
+    ],
+)
+def test_an_order_rule_wants_its_own_step(rule, gate, enough, not_enough, analyser):
+    edit = WriteFile("src/app.py", "x = 1\n")
+    assert [is_stopped(rule, gate, analyser, edit, Shell(step)) for step in (enough, not_enough)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "rule", ["For Rust changes, run `make ci` before committing.", "Edits in `core/` need `make ci` before a commit."]
+)
+def test_an_order_rule_for_some_files_leaves_others_alone(rule, analyser):
+    edits = [WriteFile(path, "x\n") for path in ("core/lib.rs", "web/app.ts")]
+    assert [is_stopped(rule, COMMIT, analyser, edit) for edit in edits] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The hook runs `eslint` before every commit.",
+        "You don't need to run `make e2e` before committing.",
+        "Run `make gen` after API changes.",
+        "Use `-k` with pytest to pick one test.",
+        "Spell-checking uses cspell, via npm.",
+        "None of it is built by MkDocs.",
+        "Never run `make seed` on the replica.",
+    ],
+)
+def test_descriptions_tips_and_narrow_cases_make_no_check(text):
+    assert checks_of(text) == []
