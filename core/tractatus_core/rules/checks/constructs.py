@@ -13,6 +13,7 @@ _CODE = load("vocabulary/code")
 CONSTRUCTS: dict[str, dict[str, Any]] = load("vocabulary/constructs")
 QUOTED = {code: name for name, entry in CONSTRUCTS.items() for code in entry.get("code", ())}
 USES: dict[str, dict[str, Any]] = _CODE["uses"]
+ENCLOSURES: dict[str, dict[str, str]] = _CODE["enclosures"]
 NOTES: dict[str, dict[str, str]] = _CODE["notes"]
 
 
@@ -33,6 +34,10 @@ def for_use(code: str, use: str) -> Search:
     return _of_entry(USES[use], code)
 
 
+def for_enclosure(name: str) -> Search:
+    return _of_entry(ENCLOSURES[name], "")
+
+
 def for_import(module: str) -> Search:
     return Search(f"an import of `{module}`", snippets.import_pattern(module), f'import "{module.replace("*", "x")}"')
 
@@ -50,5 +55,6 @@ def for_code(code: str) -> Search:
 def _of_entry(entry: dict[str, Any], code: str) -> Search:
     name, sample = (entry[key].replace("NAME", code) for key in ("name", "sample"))
     pattern = "(?m)" + entry["pattern"].replace("NAME", re2.escape(code))
+    sample *= int(code) + 1 if entry.get("repeated") else 1
     files = tuple(entry.get("files", ["@code"]))
     return Search(name, pattern, sample, entry.get("region", "code"), files, entry.get("unless", ""))

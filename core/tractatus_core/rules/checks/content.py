@@ -13,7 +13,7 @@ from tractatus_core.effects.model import is_known
 from tractatus_core.events import ReadFile, WriteFile
 from tractatus_core.rules.checks import constructs, file_sets, snippets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, write_examples
-from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, USES, Search
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, ENCLOSURES, NOTES, USES, Search
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.source import Region, Source, added_matches
@@ -36,6 +36,7 @@ class ForbiddenContent(BaseCheck):
     example: str = ""  # a line that `regex` finds
     used_as: str = ""  # the one use of `code` that is banned, such as "thrown"
     within: Region | None = None
+    inside: str = ""  # "async", "loop", "constructor", or code that opens the block
     unless: tuple[str, ...] = ()  # code that makes it fine, in the same statement or in a comment just above
     unless_noted: str = ""  # the sort of remark that does: "reason" or "ticket"
     paths: tuple[FileSet, ...] = ()
@@ -53,6 +54,8 @@ class ForbiddenContent(BaseCheck):
         for value, sort, known in choices:
             if value and value not in known:
                 raise ValueError(f"{value} is no {sort}; there are {', '.join(known)}")
+        if USES.get(self.used_as, {}).get("repeated") and not re.fullmatch(r"[1-9]\d{0,2}", self.code):
+            raise ValueError(f"for {self.used_as}, code is a number below 1000")
         if self.regex and not compiled(self.regex).search(self.example):
             raise ValueError("give an example that the regex finds")
         return self
@@ -60,18 +63,21 @@ class ForbiddenContent(BaseCheck):
     def describe(self) -> str:
         excuses = [f"`{code}`" for code in self.unless] + [NOTES[name]["name"] for name in [self.unless_noted] if name]
         without = f" without {either(excuses)}" if excuses else ""
-        return f"writing {self._search().name}{without}{in_places(self.paths, self.except_paths)}"
+        inside = f" inside {self._enclosure().name}" if self.inside else ""
+        return f"writing {self._search().name}{inside}{without}{in_places(self.paths, self.except_paths)}"
 
     def examples(self) -> Examples:
         search = self._search()
         path = file_sets.sample(self.paths or search.files, self.except_paths, like=search.files)
         text = f"{search.sample}\n"
+        if self.inside:
+            text = f"{self._enclosure().sample}\n    {text}"
         if self.within == "comments":
             text = f"# // {text}"
         return Examples(Example(WriteFile(path, text)), Example(ReadFile(path), {path: text}))
 
     def cues(self) -> Cues:
-        if self.imports or self.code:
+        if self.imports or (self.code and not self.code.isdecimal()):
             return Cues(text=[f"(?i){snippets.plainest_part(self.imports or self.code)}"])
         return Cues(paths=[""])
 
@@ -82,13 +88,15 @@ class ForbiddenContent(BaseCheck):
             is_in_tests = "@tests" in self.except_paths and source.is_in_inline_tests(offset)
             is_cleared = search.unless and compiled(search.unless).search(source.line_at(offset))
             is_there = source.is_in(self.within or search.region, offset)
+            if is_there and self.inside:
+                is_there = any(map(compiled(self._enclosure().pattern).search, source.openers_of(offset)))
             return is_there and not (is_in_tests or is_cleared or self._is_excused(source, offset, found))
 
         for change in scene.written(self.paths, self.except_paths):
             name = scene.name(change.path)
             if self._applies_to(name, search):
                 for found in added_matches(change, compiled(search.pattern), counts):
-                    what = search.name if self.named else f"`{one_line(found, 80)}`"
+                    what = search.name if self.named or self.code.isdecimal() else f"`{one_line(found, 80)}`"
                     yield Violation(f"writes {what} in {name}", names=(self.code or self.imports or search.name,))
 
     def opposes(self, other: BaseCheck) -> bool:
@@ -121,6 +129,11 @@ class ForbiddenContent(BaseCheck):
         if self.unless_noted and compiled(NOTES[self.unless_noted]["pattern"]).search(nearby.replace(found, "", 1)):
             return True
         return any(compiled(snippets.code_pattern(code)).search(nearby) for code in self.unless)
+
+    def _enclosure(self) -> Search:
+        if self.inside in ENCLOSURES:
+            return constructs.for_enclosure(self.inside)
+        return constructs.for_code(self.inside)
 
     def _search(self) -> Search:
         if self.named:

@@ -32,6 +32,7 @@ _PARTS = {
 _RUST_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]")
 _COMMENT_LINE = re.compile(r"\s*(?://|#|/?\*|--|\{/\*)")
 _REACH = 600
+_FARTHEST_OPENER = 4_000
 MOST_MATCHES = 2_000
 
 
@@ -66,6 +67,17 @@ class Source:
             if re.search(r"(?<!=)>", line) if is_tag else depth <= 0:
                 break
         return "\n".join([*comments, start + "\n".join(lines)])
+
+    def openers_of(self, offset: int) -> Iterator[str]:
+        """The start of its line, and then each line above that is indented less."""
+        *above, start = self.text[max(0, offset - _FARTHEST_OPENER) : offset].split("\n")
+        yield start
+        depth = len(start) - len(start.lstrip())
+        for line in reversed(above):
+            words = line.lstrip()
+            if words[:1] not in ("", ")", "{") and len(line) - len(words) < depth:
+                depth = len(line) - len(words)
+                yield line
 
     def is_in_inline_tests(self, offset: int) -> bool:
         """Rust keeps its tests in the file that they test, in a block that ends at the margin."""

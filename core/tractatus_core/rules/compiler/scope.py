@@ -143,7 +143,7 @@ def _places(statement: Statement) -> list[Token]:
         t for t in main[:cue] if t.shape == "path" and not t.prep and statement.leans_on and not statement.is_contrast
     ]
     if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
-        is_what = not any(t.shape and not t.prep and t not in subject for t in main)
+        is_what = not any(t.shape and t.prep in ("", "example") and t not in subject for t in main)
         placed = [t for t in placed if not (t.prep == "from" and is_what)]
     languages = [token for token in main if token.has("language")]
     found = [*subject, *placed, *languages, *statement.part("if")]

@@ -61,9 +61,13 @@ def _predicate(statement: Statement) -> Sequence[Token]:
 def _is_in_object_position(token: Token, statement: Statement) -> bool:
     match token.prep:
         case "from":
-            return statement.has("verb:import") or statement.says("anything", "inherit", "derive")
+            return (statement.has("verb:import") and not token.has(*_PLACES)) or statement.says(
+                "anything", "inherit", "derive"
+            )
         case "to":
-            return statement.says("cast", "casting", "assign", "assigning") or statement.says("calls", "references")
+            return statement.says("cast", "casting", "assign", "assigning") or statement.says(
+                "calls", "references", "imports", "deep imports"
+            )
         case "in":
             return token.text.startswith("class ") or (statement.says("wrap") and token.shape in ("code", "name"))
         case "on":

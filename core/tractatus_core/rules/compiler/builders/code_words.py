@@ -24,6 +24,7 @@ _DESCRIPTIONS = [
     for group, key in (("construct", "about"), ("contrary", "against"))
     for description in entry.get(key, ())
 ]
+_SOLE = {word: name for name, entry in CONSTRUCTS.items() for word in entry.get("sole", ())}
 DESCRIBED = "a description"
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
@@ -32,7 +33,8 @@ def read_as_code(statement: Statement) -> Statement:
     """The same statement, with those words known."""
     parts = {name: _known(part, is_place=name == "except" and len(part) < 6) for name, part in statement.parts.items()}
     group = "construct" if statement.bans else "contrary"
-    return replace(statement, main=_known(_described(statement.main, group)), parts=parts)
+    main = _known(_described(statement.main, group))
+    return replace(statement, main=_sole(main) if statement.bans else main, parts=parts)
 
 
 def is_package_name(text: str) -> bool:
@@ -83,12 +85,26 @@ def _any_description(group: str) -> re.Pattern[str]:
     return re.compile(rf"(?:^|[\s@.])(?:{'|'.join(starts)})", re.IGNORECASE)
 
 
+def _sole(tokens: list[Token]) -> list[Token]:
+    """ "No comments" names a construct, and "no stale comments" does not."""
+    telling = [
+        t
+        for t in tokens
+        if not (t.is_mark or t.has("cue", "mark", "prep", "joiner", "files", "verb:write", "verb:use"))
+    ]
+    if not all(token.text.lower() in _SOLE for token in telling) or any_has(tokens, "noun:pronoun"):
+        return tokens
+    return [_tagged(t, f"construct:{_SOLE[t.text.lower()]}", "construct") if t in telling else t for t in tokens]
+
+
 def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
     cue = next((at for at, token in enumerate(tokens) if token.has("cue")), 0)
     is_active = not any_has(tokens[cue : cue + 2], "noun:copula") and any_has(tokens[cue:], "verb")
     found = []
     for at, token in enumerate(tokens):
-        tells_where = is_place or token.prep in ("in", "out") or (at < cue and is_active and not token.prep)
+        is_importer = token.prep == "from" and any(other.shape for other in tokens[cue:at])
+        is_subject = at < cue and is_active and not token.prep
+        tells_where = is_place or is_importer or is_subject or token.prep in ("in", "out")
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)
         found.append(known or _as_aside(token, is_verb=at in (cue + 1, cue + 2)))
@@ -98,6 +114,8 @@ def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
 def _as_place(token: Token, following: str) -> Token | None:
     if token.shape or token.has("files", "noun:production"):
         return None
+    if token.text.lower() in ("library", "libraries", "business"):
+        return _tagged(token, "noun:production")
     if singular(token.text) in _LISTS["roles"]:
         return _tagged(token, "role")
     return _tagged(token, "area") if token.is_unknown and _is_among(following, "containers") else None
@@ -137,5 +155,5 @@ def _is_among(word: str, *lists: str) -> bool:
     return any(form in _LISTS[name] for name in lists for form in forms)
 
 
-def _tagged(token: Token, tag: str) -> Token:
-    return replace(token, tags=token.tags | {tag})
+def _tagged(token: Token, *tags: str) -> Token:
+    return replace(token, tags=token.tags.union(tags))

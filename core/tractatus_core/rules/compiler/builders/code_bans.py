@@ -1,0 +1,110 @@
+"""From one banned thing to its checks: a construct, one use of a name, an import, a package or a snippet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tractatus_core.rules.checks import snippets
+from tractatus_core.rules.checks.constructs import NOTES, QUOTED, USES
+from tractatus_core.rules.checks.content import ForbiddenContent, compiled
+from tractatus_core.rules.checks.dependency import NewDependency
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders.code_words import is_package_name
+from tractatus_core.rules.compiler.samples import telling_part
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+Fields = dict[str, Any]  # what the checks of one statement share
+
+_PACKAGES = load("vocabulary/packages")
+_ALSO_CODE = load("vocabulary/tools")["also_code"]
+_QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
+# A prefix, a date, a sentence or an invented example.
+_UNSEARCHABLE = re.compile(r"""^(?:-+|>+|\w+_|[a-z]+:|_\w+|[\d-]+)$|^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo""")
+_LONGEST_SNIPPET = 48
+
+
+def note_in(tokens: Sequence[Token]) -> str:
+    """The sort of remark that would make the code acceptable, unless the very remark is quoted."""
+    if any(token.shape == "code" and not token.text.startswith("TODO") for token in tokens):
+        return ""
+    words = {word.removesuffix("s") for token in tokens for word in token.text.lower().split()}
+    return next((name for name, entry in reversed(NOTES.items()) if words & set(entry["words"].split())), "")
+
+
+def bans_of(token: Token, statement: Statement, fields: Fields) -> Iterator[Check]:
+    text = _telling(token, statement)
+    advice = [other.text for other in statement.recommended if other.shape in ("code", "name") and other.text != text]
+    is_everywhere = not fields.get("paths") and not fields.get("except_paths")
+    fields = {**fields, "instead": next(iter(advice), "")}
+    if names := [QUOTED[text]] if token.quoted and text in QUOTED else token.meanings("construct"):
+        yield from (ForbiddenContent(named=name, unless=_excuses(statement), **fields) for name in names)
+    elif form := _form(text, token, statement):
+        yield ForbiddenContent(code=text, used_as=form, **fields)
+    elif _is_module(text, token, statement):
+        name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text)
+        yield ForbiddenContent(imports=name, **fields)
+        if _is_package(text, token, statement):
+            yield from [NewDependency(packages=(name,), instead=fields["instead"])] * is_everywhere
+        elif token.shape == "name" and not text.islower():  # one name out of a module
+            yield ForbiddenContent(code=text, **fields)
+    elif _is_searchable(text) and all(t.text in _ALSO_CODE for t in statement.things("command", preps=("",))):
+        unless = (*_excuses(statement), *filter(compiled(snippets.code_pattern(text)).search, advice))
+        if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
+            yield ForbiddenContent(code=text, unless=tuple(dict.fromkeys(unless)), **fields)
+        if re.fullmatch(_PACKAGES["looks_like"], text) and statement.verbs <= {"use", "write"} and is_everywhere:
+            yield NewDependency(packages=(text,), instead=fields["instead"])
+
+
+def _telling(token: Token, statement: Statement) -> str:
+    if not statement.is_sample:
+        return token.text
+    good = [other.text for sibling in statement.siblings if sibling.demands for other in sibling.main]
+    is_one_of_few = sum(other.bans for other in statement.siblings if other.sentence != statement.sentence) < 3
+    return telling_part(token.text, good) if is_one_of_few else ""
+
+
+def _form(text: str, token: Token, statement: Statement) -> str:
+    """The one use of a name that is banned: "never catch `Throwable`", "`provider` blocks"."""
+    if token.shape == "text" and re.fullmatch(r"[\w' -]+", text):
+        return "word"
+    for name, entry in USES.items():
+        is_said = "verbs" not in entry or statement.says(*entry["verbs"].split())
+        if is_said and "fits" in entry and re.fullmatch(entry["fits"], text) and not is_package_name(text):
+            return name
+    return ""
+
+
+def _is_package(text: str, token: Token, statement: Statement) -> bool:
+    is_program = token.shape == "command" and text not in _ALSO_CODE
+    is_called_so = statement.has("verb:install") or any_has(
+        [*statement.under("", "as"), *statement.surroundings[-3:]], "noun:dependency"
+    )
+    is_spelled_so = bool(_QUALIFIED_PACKAGE.fullmatch(text))
+    is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
+        re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
+    )
+    return is_package_name(text) or is_program or is_called_so or is_spelled_so or is_added
+
+
+def _is_module(text: str, token: Token, statement: Statement) -> bool:
+    is_imported = token.shape in ("path", "address") or statement.has("verb:import") or statement.says("imports")
+    return bool(re.fullmatch(r"[\w@./*:~-]*[^:\s(]", text)) and (is_imported or _is_package(text, token, statement))
+
+
+def _is_searchable(text: str) -> bool:
+    return 1 < len(snippets.opening(text)) <= _LONGEST_SNIPPET and not _UNSEARCHABLE.search(text)
+
+
+def _excuses(statement: Statement) -> tuple[str, ...]:
+    """Code that makes the banned code fine."""
+    own = [token.text for token in statement.main if token.shape]
+    told = [token for token in statement.part("except", "unless", "without") if token.prep != "in"]
+    variants = [
+        t
+        for other in statement.allowed
+        for t in other.main
+        if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)
+    ]
+    return tuple(t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own)

@@ -1,0 +1,98 @@
+"""Rules about packages in general, or about a family of them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tractatus_core.rules.checks.content import ForbiddenContent
+from tractatus_core.rules.checks.dependency import NewDependency, is_manifest
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
+from tractatus_core.rules.compiler.scope import is_conditional
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_resources import load
+
+_PACKAGES = load("vocabulary/packages")
+_RIVALS = {name: group.split() for group in _PACKAGES["rivals"] for name in group.split()}
+_MOST_UNKNOWN = 2
+
+
+def banned(statement: Statement) -> Iterator[Check]:
+    if family := _family(statement):
+        yield NewDependency(packages=family, paths=_folders(statement))
+        return
+    statement = read_as_code(statement)
+    if _is_of_any_package(statement) and _is_of_adding(statement) and not _is_narrowed(statement):
+        yield from _none_at_all(statement)
+
+
+def implied(statement: Statement) -> Iterator[Check]:
+    """The bans in "standard library only" and "use zod"."""
+    if statement.has("noun:history") or statement.is_sample or statement.joiner == "(":
+        return
+    is_plain = len(statement.unknown()) <= _MOST_UNKNOWN and not statement.under("for")
+    is_general = is_plain and not statement.things("name", "code")
+    if is_general and any(fitting(statement.main, description) for description in _PACKAGES["self_sufficient"]):
+        yield from _none_at_all(statement)
+    if statement.demands and not statement.things("path") and not statement.unknown("", "in", "to"):
+        chosen = [name.text for verb, name in pairwise(statement.main) if verb.has("verb:use") and name.shape == "name"]
+        for name in chosen:
+            if rivals := _unmentioned(_RIVALS.get(name.lower(), []), statement):
+                yield NewDependency(packages=rivals, instead=name)
+
+
+def _none_at_all(statement: Statement) -> Iterator[Check]:
+    others = [*statement.part("except"), *(token for other in statement.allowed for token in other.main)]
+    names_runtime_key = any(token.quoted and token.text in _PACKAGES["runtime_keys"] for token in statement.main)
+    spares_dev = statement.has("noun:runtime") or names_runtime_key or bool(fitting(others, "dev test"))
+    yield NewDependency(except_dev=spares_dev, paths=_folders(statement))
+    if any(fitting(other.main, _PACKAGES["standard_only"]) for other in (statement, *statement.beside)):
+        yield ForbiddenContent(named="third_party_import", paths=_folders(statement), except_paths=("@tests",))
+
+
+def _family(statement: Statement) -> tuple[str, ...]:
+    """ "No ORMs", "don't add a date library"."""
+    objects = statement.under("", "of")
+    for description, names in _PACKAGES["families"].items() if len(objects) < 12 else ():
+        fit = fitting(objects, description)
+        is_plain = fit and len([token for token in statement.unknown() if token not in fit]) <= 1
+        if is_plain and statement.verbs <= {"use", "write", "install", "import"} and not statement.says("bypass"):
+            return (
+                ()
+                if is_conditional(statement) or statement.under("in", "for")
+                else _unmentioned(names.split(), statement)
+            )
+    return ()
+
+
+def _unmentioned(names: list[str], statement: Statement) -> tuple[str, ...]:
+    around = [other for other in (statement, *statement.beside, *statement.siblings) if not other.bans]
+    mentioned = {token.text.lower() for other in around for token in other.tokens}
+    return tuple(name for name in names if name not in mentioned)
+
+
+def _is_of_any_package(statement: Statement) -> bool:
+    into_manifest = any(is_manifest(token.text) for token in statement.things("path", preps=("to", "in")))
+    is_of_entries = into_manifest and statement.says("anything", "entries", "nothing")
+    named = [token for token in statement.things("name", "code", "command") if token.prep in ("", "example", "to")]
+    is_of_some = any(token.text not in _PACKAGES["runtime_keys"] for token in named)
+    return (is_of_entries or any_has(statement.under("", "of"), "noun:dependency")) and not is_of_some
+
+
+def _is_of_adding(statement: Statement) -> bool:
+    is_bare = all(t.shape == "path" or t.has("cue", "noun", "mark", "verb:include", "prep") for t in statement.words)
+    is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero") or is_bare
+    is_adding = statement.verbs & {"write", "install", "import"}
+    return bool(is_adding) or (is_new and statement.verbs <= {"use", "include", "finish"})
+
+
+def _is_narrowed(statement: Statement) -> bool:
+    is_of_how = statement.says("by hand", "manually", "directly", "globally", "global") or statement.has("verb:edit")
+    is_by_tool = statement.things("path", "command", preps=("with",))
+    is_of_one_sort = statement.unknown("", "in", "on", "for", "to") or any_has(statement.under(""), "noun:purpose")
+    return bool(is_of_how or is_by_tool or is_of_one_sort or statement.acts or is_conditional(statement))
+
+
+def _folders(statement: Statement) -> tuple[str, ...]:
+    paths = statement.things("path")
+    return tuple(token.text for token in paths if "." not in token.text and not is_manifest(token.text))

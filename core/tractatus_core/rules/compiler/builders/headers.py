@@ -1,0 +1,76 @@
+"""Text that new files must have: a licence, a preamble, a definition."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tractatus_core.rules.checks.content import RequiredContent
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.builders.code_words import fitting
+from tractatus_core.rules.compiler.scope import file_sets, scope_of
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_resources import load
+
+_CODE = load("vocabulary/code")
+_ANY_LICENCE = "Copyright|SPDX|License"
+_FILE_NOUN = re.compile(r"\b(?:file|module|script|header|doc|page|migration|workflow|dockerfile)s?$", re.IGNORECASE)
+_LINE = re.compile(r"[ =(:]|^[#@'\"]|^SPDX|^[A-Z]+$")
+_OF_OTHER_THINGS = ("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit", "noun:pr")
+_HAVING = ("verb:include", "verb:use", "verb:begin")
+
+
+def required(statement: Statement) -> Iterator[Check]:
+    texts = _texts(statement)
+    is_conditional = any(token.is_unknown for token in statement.part("if", "unless", "except"))
+    if not texts or is_conditional or statement.has(*_OF_OTHER_THINGS):
+        return
+    said = [*statement.main, *(statement.frames[-1].main if statement.is_sample else ())]
+    at_top = any_has(said, "verb:begin", "noun:top", "noun:licence") or bool(fitting(said, "start begin open + with"))
+    usual = next((files for mark, files in _CODE["preambles"].items() if mark in texts[0]), "")
+    is_told = at_top or any_has(said, *_HAVING, "verb:write", "cue:require", "verdict:require")
+    if is_told and (_asks_for_preamble(statement, said) if usual else _asks_of_every_file(statement, said, at_top)):
+        scope = scope_of(statement)
+        paths = file_sets([token for token in said if _tells_which_files(token, texts)]) or scope.paths
+        is_wider = usual == "@headers" and all(path.startswith("@") for path in paths)
+        paths = (usual or "@code",) if is_wider or paths in ((), ("@code",), ("@scripts",)) else paths
+        for text in texts:
+            yield RequiredContent(text=text, at_top=at_top, paths=paths, except_paths=scope.except_paths)
+
+
+def _texts(statement: Statement) -> list[str]:
+    quoted = [token for token in statement.under("", "with", "example") if token.quoted and token.shape != "path"]
+    known = [token.text for token in quoted if any(mark in token.text for mark in _CODE["preambles"])]
+    if statement.is_sample:
+        leads = [frame for frame in statement.frames[-1:] if not frame.has("noun:licence")]
+        return known if any(frame.has("verb:begin", "noun:top", "verb:include") for frame in leads) else []
+    lines = [token.text for token in quoted if token.shape in ("code", "text", "name") and _LINE.search(token.text)]
+    if texts := known or lines:
+        return ["|".join(texts)] if statement.has("joiner:or") else texts
+    return [_ANY_LICENCE] if statement.has("noun:licence") or fitting(statement.main, _CODE["licence"]) else []
+
+
+def _asks_for_preamble(statement: Statement, said: Sequence[Token]) -> bool:
+    """Such a line has no other use, so little more need be said."""
+    is_practice = any_has(said[:2], "files", "noun:file") and any_has(said, *_HAVING, "noun:copula")
+    is_plain = len(statement.unknown()) <= 3 and not statement.things("number")
+    return is_plain and (is_practice or statement.demands or _is_of_every(statement, said))
+
+
+def _asks_of_every_file(statement: Statement, said: Sequence[Token], at_top: bool) -> bool:
+    if at_top:
+        is_of_files = any(_FILE_NOUN.search(t.text) or t.has("files") or t.shape == "path" for t in said)
+    else:
+        subject = said[: next((at for at, token in enumerate(said) if token.has("cue", *_HAVING)), 0)]
+        is_of_files = statement.demands and any(_FILE_NOUN.search(token.text) for token in subject)
+        is_of_files = is_of_files and not (statement.under("for") or statement.part("rejected"))
+    return is_of_files and _is_of_every(statement, said) and len(statement.unknown()) <= 1 + at_top
+
+
+def _is_of_every(statement: Statement, said: Sequence[Token]) -> bool:
+    return statement.mood == "require" or any(token.text.lower() in ("every", "each", "all", "new") for token in said)
+
+
+def _tells_which_files(token: Token, texts: Sequence[str]) -> bool:
+    """Not the header itself, nor the file that it is to be copied from."""
+    is_one_file = token.shape == "path" and "*" not in token.text and re.search(r"\w\.\w|^LICEN", token.text)
+    return token.text not in texts and not (is_one_file and token.prep) and token.text.lower() != "header"
