@@ -49,7 +49,9 @@ def for_code(code: str) -> Search:
     elif re.search(_CODE["in_strings"], code):
         region = "uncommented"
     files = ("@code", "@config") if re.search(r"[:=]|^[A-Z]+ |^<[A-Z]", code) else ("@code",)
-    return Search(f"`{code}`", snippets.code_pattern(code), snippets.code_sample(code), region, files)
+    called = re.fullmatch(r"(\w+)\(", snippets.opening(code))
+    definition = rf"\b(?:def|function|fn|func|fun) +{called[1]} *\(" if called else ""
+    return Search(f"`{code}`", snippets.code_pattern(code), snippets.code_sample(code), region, files, definition)
 
 
 def _of_entry(entry: dict[str, Any], code: str) -> Search:

@@ -19,6 +19,8 @@ from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.source import Region, Source, added_matches
 from tractatus_core.text import one_line
 
+FRONT_MATTER = "---"
+
 _HEAD_LINES = 15
 _QUIET = re2.Options()
 _QUIET.log_errors = False
@@ -149,7 +151,7 @@ class RequiredContent(BaseCheck):
     """Text that a new file must have, such as a header."""
 
     kind: Literal["required_content"] = "required_content"
-    text: str = Field(pattern=r"\w")  # `|` parts alternatives; `<year>` and the like stand for anything
+    text: str = Field(pattern=r"\w|^---$")  # `|` parts alternatives; `<year>` and the like stand for anything
     at_top: bool = True
     paths: tuple[FileSet, ...] = ("@code",)
     except_paths: tuple[FileSet, ...] = ()
@@ -176,6 +178,8 @@ class RequiredContent(BaseCheck):
         return (self.text,)
 
     def _is_in(self, text: str) -> bool:
+        if self.text == FRONT_MATTER:
+            return text.lstrip("\ufeff").startswith(FRONT_MATTER)
         if self.at_top:
             text = "\n".join(text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
         choices = (

@@ -38,6 +38,7 @@ def plainest_part(snippet: str) -> str:
     """Letters that every spelling of it has."""
     text = opening(snippet)
     qualified = _QUALIFIED.fullmatch(text)
+    text = "import" if text.startswith("from ") and " import " in text else text.rstrip("/*").rpartition("/")[2]
     return str(max(re.findall(r"[A-Za-z0-9]+", qualified[3] if qualified else text) or [""], key=len))
 
 
@@ -66,15 +67,21 @@ def _other_spellings(text: str) -> Iterator[str]:
     """The imports after which it could be written shorter."""
     if re.fullmatch(r"[a-z]\w*", text):
         yield rf"""(?:from |require\()['"]{text}\b"""
+    if names := re.fullmatch(r"from ([\w.]+) import ([\w, ]+)", text):
+        yield _python_import(names[1], "|".join(re.findall(r"\w+", names[2])))
     if not (qualified := _QUALIFIED.fullmatch(text)):
         return
     owner, joint, name = re2.escape(qualified[1]), qualified[2], qualified[3]
     if joint == "::":
         yield rf"use {owner}::\{{[^}}]*\b{name}\b"
     elif qualified[1].islower():
-        yield rf"from {owner} import (?:[\w, ]+, )?{name}\b"
+        yield _python_import(qualified[1], name)
     else:
         yield rf"""import [^;'"]*\{{[^}}]*\b{name}\b[^}}]*\}} from ['"](?i:{owner})['"]"""
+
+
+def _python_import(module: str, names: str) -> str:
+    return rf"from {re2.escape(module)} import (?:\([\w,\s]*?|[\w, ]*?)\b(?:{names})\b"
 
 
 def code_sample(snippet: str) -> str:
@@ -85,17 +92,22 @@ def import_pattern(module: str) -> str:
     """An import of the module, or of a part of it, in any common language."""
     is_folder = "/" in module and module[0] not in "@."
     module = re.sub(r"^(?:src/|node:)(?=.)", "", module.rstrip("*/.:") or module)
+    sibling = re.fullmatch(r"(?:packages|apps|libs|crates|modules)/([\w-]+)", module)
     name = re2.escape(module).replace(r"\*", r"[^'\x22\s]*")
     dotted = name.replace(r"\-", "[-_]").replace(r"\/", r"(?:[./\\]|::)")
     within = r"""(?:[^'"\s]*/)?""" if is_folder else "(?:node:|package:)?"
     quoted = rf"""['"<]{within}(?i:{name})(?:[/.][^'"\s]*)?['">]"""
+    if sibling:  # a member of a workspace is reached by a relative path, or by its scoped name
+        quoted = rf"""['"](?:[^'"\s]*{name}|(?:(?:\.\./){{2,}}|@[\w-]+/){re2.escape(sibling[1])})(?:/[^'"\s]*)?['"]"""
     statement = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
     package = r"(?:[\w.]+\.)?" if is_folder else r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
     by_path = rf"(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"
     by_name = rf"^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))"
     name_ends = r"(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"
-    in_go = rf"""^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name})(?:/[^"\s]*)?")$"""
-    return f"(?m){by_path}|{by_name}{name_ends}|{in_go}"
+    below = "" if module == "log" else r'(?:/[^"\s]*)?'  # `log/slog` is no part of `log`
+    in_go = rf"""^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name}){below}")$"""
+    in_rust = rf"(?:^|[^\w:])({dotted}::)\w"
+    return f"(?m){by_path}|{by_name}{name_ends}|{in_go}|{in_rust}"
 
 
 def _part_pattern(match: re.Match[str]) -> str:

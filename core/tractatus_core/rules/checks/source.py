@@ -89,7 +89,16 @@ class Source:
             self._starts.append(span.start())
             self._seen.append((span.end(), span.lastgroup))
         index = bisect_right(self._starts, offset) - 1
-        return self._seen[index][1] or "code" if index >= 0 and offset < self._seen[index][0] else "code"
+        if index < 0 or offset >= self._seen[index][0]:
+            return "code"
+        region = self._seen[index][1] or "code"
+        return "code" if region == "strings" and self._is_interpolated(self._starts[index], offset) else region
+
+    def _is_interpolated(self, start: int, offset: int) -> bool:
+        """Within the braces of a template or an f-string."""
+        head, brace, tail = self.text[max(start, offset - _REACH) : offset].rpartition("{")
+        is_template = self.text[start] == "`" and head.endswith("$")
+        return bool(brace) and "}" not in tail and (is_template or self.text[start - 1 : start] == "f")
 
 
 def added_matches(change: FileChange, pattern: Any, counts: Callable[[Source, int, str], bool]) -> Iterator[str]:

@@ -103,8 +103,7 @@ def _homes(statement: Statement) -> tuple[str, ...]:
 
 def _called(word: str) -> list[str]:
     one = singular(word)
-    either = f"{{{','.join(dict.fromkeys([one, word.lower(), word.title()]))}}}"
-    return [f"{either}/", f"{{,*_,*-,*.}}{either}.*", f"*{one.title()}.*"]
+    return [f"{word.lower()}/", f"{word.title()}/", f"{word.lower()}.*", f"*{{_{one},.{one},-{one},{one.title()}}}.*"]
 
 
 def is_conditional(statement: Statement) -> bool:

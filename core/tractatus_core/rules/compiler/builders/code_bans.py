@@ -46,7 +46,11 @@ def bans_of(token: Token, statement: Statement, fields: Fields) -> Iterator[Chec
         name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text)
         yield ForbiddenContent(imports=name, **fields)
         if _is_package(text, token, statement):
-            yield from [NewDependency(packages=(name,), instead=fields["instead"])] * is_everywhere
+            yield from [
+                NewDependency(
+                    packages=tuple({text.lower(): text, name.lower(): name}.values()), instead=fields["instead"]
+                )
+            ] * is_everywhere
         elif token.shape == "name" and not text.islower():  # one name out of a module
             yield ForbiddenContent(code=text, **fields)
     elif _is_searchable(text) and all(t.text in _ALSO_CODE for t in statement.things("command", preps=("",))):

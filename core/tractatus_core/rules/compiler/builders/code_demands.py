@@ -25,6 +25,7 @@ def implied(statement: Statement) -> Iterator[Check]:
     yield from limits(statement)
     statement = read_as_code(statement)
     yield from _confined(statement)
+    yield from _nowhere_else(statement)
     yield from _superseded(statement)
     if not statement.unknown("for", "in"):
         yield from _contraries(statement)
@@ -83,7 +84,8 @@ def _only_is_of_place(statement: Statement, thing: Token, place: Token) -> bool:
         return bool(place.prep) or at_place > only
     if at_place < only:
         return statement.has("noun:copula")  # "`a.ts` is the only file that may ..."
-    return at_place < at_thing or statement.says("place", "file", "module")
+    is_subject = at_place < at_thing and not any_has(main[only:at_place], "verb") and not main[only + 1].is_unknown
+    return is_subject or statement.says("place", "file", "module")
 
 
 def _is_kept_in_place(statement: Statement, things: list[Token]) -> bool:
@@ -91,6 +93,13 @@ def _is_kept_in_place(statement: Statement, things: list[Token]) -> bool:
     is_of_all = statement.demands or statement.says("all", "every")
     is_kept = statement.has("verb:place") and is_of_uses and is_of_all and bool(statement.under("in"))
     return is_kept or bool(fitting(statement.main, _CODE["confining"]))
+
+
+def _nowhere_else(statement: Statement) -> Iterator[Check]:
+    """ "`print` is fine in `tools/`, but nowhere else"."""
+    if statement.says("nowhere else") and all(token.has("cue", "mark") for token in statement.words):
+        for other in (other for other in statement.beside if other.sentence == statement.sentence and not other.bans):
+            yield from _confined(replace(other, main=[*other.main, Token.meaning("cue:only")]))
 
 
 def _superseded(statement: Statement) -> Iterator[Check]:

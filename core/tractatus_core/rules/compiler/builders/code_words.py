@@ -34,7 +34,7 @@ def read_as_code(statement: Statement) -> Statement:
     parts = {name: _known(part, is_place=name == "except" and len(part) < 6) for name, part in statement.parts.items()}
     group = "construct" if statement.bans else "contrary"
     main = _known(_described(statement.main, group))
-    return replace(statement, main=_sole(main) if statement.bans else main, parts=parts)
+    return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
 
 
 def is_package_name(text: str) -> bool:
@@ -67,6 +67,7 @@ def _described(tokens: Sequence[Token], group: str) -> list[Token]:
         if fit and not any(token.shape == "code" and not token.prep and token not in fit for token in tokens):
             places = {at for at, token in enumerate(tokens) if token in fit and not token.has("language")}
             places |= {at - 1 for at in places if at and tokens[at - 1].is_unknown and tokens[at - 1].prep}
+            places |= {at + 1 for at in places if any(t.is_unknown and t.prep for t in tokens[at + 1 : at + 2])}
             rest = [token for at, token in enumerate(tokens) if at not in places]
             first = min(places, default=0)
             return [*rest[:first], Token(DESCRIBED, frozenset({tag, group})), *rest[first:]]
@@ -83,6 +84,14 @@ def _any_description(group: str) -> re.Pattern[str]:
         for word in text.split(" + ")[0].split()
     }
     return re.compile(rf"(?:^|[\s@.])(?:{'|'.join(starts)})", re.IGNORECASE)
+
+
+def _is_flat_ban(statement: Statement) -> bool:
+    around = [*statement.surroundings, *(token for other in statement.beside for token in other.main)]
+    is_of_review = any_has(around, "noun:pr", "act:pull_request") or any(
+        t.text.lower().startswith("issue") for t in around
+    )
+    return statement.mood == "forbid" and not (statement.hedged or is_of_review or statement.joiner == "-")
 
 
 def _sole(tokens: list[Token]) -> list[Token]:

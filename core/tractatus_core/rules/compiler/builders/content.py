@@ -1,5 +1,6 @@
 """Code, imports and constructs that may not be written."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from tractatus_core.rules.compiler.tokens import any_has
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
+_OPENS_BLOCK = re.compile(r"\w\(|^\.?[a-z]+[A-Z]\w*$|^__\w+__$")
 _HABITS = frozenset(_CODE["habits"].split())
 # Verbs whose object is there already, so that banning the act does not ban the code.
 _NOT_WRITING = {"edit", "delete", "move", "name", "replace", "connect", "target", "pin", "think", "fail"}
@@ -61,9 +63,7 @@ def _without_enclosure(statement: Statement) -> tuple[Statement, str]:
     if not inside or statement.says("wrap"):
         return statement, ""
     named = [name for name, entry in ENCLOSURES.items() if fitting(inside, entry["about"])]
-    quoted = [
-        token.text for token in inside if token.shape == "code" or (token.shape == "name" and not token.text.islower())
-    ]
+    quoted = [token.text for token in inside if token.quoted and _OPENS_BLOCK.search(token.text)]
     found = named or quoted
     strange = [token for token in inside if token.is_unknown]
     if (

@@ -89,8 +89,12 @@ def _is_of_adding(statement: Statement) -> bool:
 def _is_narrowed(statement: Statement) -> bool:
     is_of_how = statement.says("by hand", "manually", "directly", "globally", "global") or statement.has("verb:edit")
     is_by_tool = statement.things("path", "command", preps=("with",))
-    is_of_one_sort = statement.unknown("", "in", "on", "for", "to") or any_has(statement.under(""), "noun:purpose")
-    return bool(is_of_how or is_by_tool or is_of_one_sort or statement.acts or is_conditional(statement))
+    is_of_one_sort = statement.unknown("", "in", "on", "for", "to") or any(
+        t.has("noun:purpose") and not t.has("verb") for t in statement.under("")
+    )
+    return bool(
+        is_of_how or is_by_tool or is_of_one_sort or set(statement.acts) - {"install"} or is_conditional(statement)
+    )
 
 
 def _folders(statement: Statement) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tractatus_core.rules.checks.content import RequiredContent
+from tractatus_core.rules.checks.content import FRONT_MATTER, RequiredContent
+from tractatus_core.rules.checks.file_sets import BOTH
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.code_words import fitting
 from tractatus_core.rules.compiler.scope import file_sets, scope_of
@@ -33,6 +34,8 @@ def required(statement: Statement) -> Iterator[Check]:
         paths = file_sets([token for token in said if _tells_which_files(token, texts)]) or scope.paths
         is_wider = usual == "@headers" and all(path.startswith("@") for path in paths)
         paths = (usual or "@code",) if is_wider or paths in ((), ("@code",), ("@scripts",)) else paths
+        if texts == [FRONT_MATTER]:
+            paths = tuple(f"{path}{BOTH}@markdown" for path in paths if path[0] != "@") or ("@markdown",)
         for text in texts:
             yield RequiredContent(text=text, at_top=at_top, paths=paths, except_paths=scope.except_paths)
 
@@ -46,6 +49,8 @@ def _texts(statement: Statement) -> list[str]:
     lines = [token.text for token in quoted if token.shape in ("code", "text", "name") and _LINE.search(token.text)]
     if texts := known or lines:
         return ["|".join(texts)] if statement.has("joiner:or") else texts
+    if fitting(statement.main, "frontmatter front-matter matter$") and not quoted:
+        return [FRONT_MATTER]
     return [_ANY_LICENCE] if statement.has("noun:licence") or fitting(statement.main, _CODE["licence"]) else []
 
 
