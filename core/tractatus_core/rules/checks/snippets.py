@@ -96,7 +96,8 @@ def import_pattern(module: str) -> str:
     name = re2.escape(module).replace(r"\*", r"[^'\x22\s]*")
     dotted = name.replace(r"\-", "[-_]").replace(r"\/", r"(?:[./\\]|::)")
     within = r"""(?:[^'"\s]*/)?""" if is_folder else "(?:node:|package:)?"
-    quoted = rf"""['"<]{within}(?i:{name})(?:[/.][^'"\s]*)?['">]"""
+    below = "" if module == "log" else r"""(?:[/.][^'"\s]*)?"""  # Go's `log/slog` is no part of `log`
+    quoted = rf"""['"<]{within}(?i:{name}){below}['">]"""
     if sibling:  # a member of a workspace is reached by a relative path, or by its scoped name
         quoted = rf"""['"](?:[^'"\s]*{name}|(?:(?:\.\./){{2,}}|@[\w-]+/){re2.escape(sibling[1])})(?:/[^'"\s]*)?['"]"""
     statement = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)(?: static| type)? +(?:crate::)?"
@@ -104,7 +105,6 @@ def import_pattern(module: str) -> str:
     by_path = rf"(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*{quoted})"
     by_name = rf"^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))"
     name_ends = r"(?:[.:;\\,]|[ \t]*$| +(?:import|as|#|//))"
-    below = "" if module == "log" else r'(?:/[^"\s]*)?'  # `log/slog` is no part of `log`
     in_go = rf"""^((?:\t|import )(?:[\w.]+ )?"(?:[^"\s]*\.[^"\s]*/)?(?i:{name}){below}")$"""
     in_rust = rf"(?:^|[^\w:])({dotted}::)\w"
     return f"(?m){by_path}|{by_name}{name_ends}|{in_go}|{in_rust}"

@@ -62,7 +62,7 @@ def _contraries(statement: Statement) -> Iterator[Check]:
 
 
 def _confined(statement: Statement) -> Iterator[Check]:
-    """ "`process.env` may be read only in `config.ts`"; "only `db/` may import `pg`"; "keep `axios` calls in `api/`"."""
+    """ "`process.env` may be read only in `config.ts`"; "keep `axios` calls in `api/`"."""
     things = [token for token in statement.main if _is_code(token) and token.prep not in ("in", "with", "from")]
     places = [token for token in statement.main if token.shape == "path" or token.has("files", "role", "area")]
     places = [token for token in places if token.prep not in ("with", "of")]

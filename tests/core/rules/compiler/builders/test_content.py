@@ -56,7 +56,7 @@ IMPORTS = [
     ("Don't use the `log` package.", 'a.go: import (\n\t"log"\n)', 'import (\n\t"log/slog"\n)'),
     ("`domain/` must not import from `infra/`.", "domain/a.py: from app.infra.db import a", "app/a.py: import infra"),
     ("`ui/` must not import `src/db/`.", "ui/a.ts: import a from '../db/a'", "import a from './dbx'"),
-    ("`packages/core` must not import `packages/ui`.", "packages/core/a.ts: import a from '../../ui/a'", "import './b'"),
+    ("`packages/core` must not import `packages/ui`.", "packages/core/a.ts: import a from '../../ui/a'", "import 'b'"),
     ("Don't import `@/server/*` from components.", "A.tsx: import a from '@/server/a'", "b.ts: import '@/server/a'"),
     ("Never import `pandas`.", "a.py: from pandas.io import a", "# import pandas"),
     ("Don't depend on `chrono`.", "a.rs: let a = chrono::Utc::now();", "let chronology = 1;"),
@@ -71,7 +71,7 @@ USES = [
     ("No `namespace` declarations.", "a.ts: export namespace A {}", "const namespace = 1"),
     ('Use "allowlist", not "whitelist".', "a.md: The Whitelist", "The allowlist"),
     ("No `await` in loops.", "a.ts: for (a of b) {\n  await c(a)\n}", "for (a of b) {\n  c(a)\n}\nawait d()"),
-    ("Never call `time.sleep` in async code.", "a.py: async def a():\n    time.sleep(1)", "def a():\n    time.sleep(1)"),
+    ("No `time.sleep` in async code.", "a.py: async def a():\n    time.sleep(1)", "def a():\n    time.sleep(1)"),
     ("Don't call `fetch` inside `useEffect`.", "a.tsx: useEffect(() => {\n  fetch(a)\n})", "fetch(a)"),
 ]
 DESCRIPTIONS = [
@@ -86,7 +86,7 @@ DESCRIPTIONS = [
     ("Keep files under 100 lines.", "a.py: " + "a = 1\n" * 101, "a = 1\n" * 99),
 ]
 EXCUSES = [
-    ("No `@ts-expect-error` without a reason.", "a.ts: // @ts-expect-error", "// @ts-expect-error wrong upstream types"),
+    ("No `@ts-expect-error` without a reason.", "a.ts: // @ts-expect-error", "// @ts-expect-error wrong types"),
     ("TODOs must link to an issue.", "a.py: # TODO: tidy", "# TODO(#12): tidy"),
     ("Each `unsafe` block needs a `// SAFETY:` comment.", "a.rs: unsafe { a() }", "// SAFETY: b\nunsafe { a() }"),
     ("Always pass `timeout=` to `requests.get`.", "a.py: requests.get(a)", "requests.get(\n    a,\n    timeout=3,\n)"),
@@ -102,7 +102,7 @@ PLACES = [
     ("Keep `axios` calls inside `api/`.", "a.ts: import 'axios'", "api/a.ts: import 'axios'"),
     ("`env.go` is the only file that may call `os.Getenv`.", "a.go: os.Getenv(a)", "env.go: os.Getenv(a)"),
     ("`console.log` is fine in `tools/` but nowhere else.", "a.ts: console.log(1)", "tools/a.ts: console.log(1)"),
-    ("No default exports, except in `app/` where they are needed.", "a.ts: export default 1", "app/a.ts: export default 1"),
+    ("No default exports, except in `app/` where needed.", "a.ts: export default 1", "app/a.ts: export default 1"),
     ("No enums.", "a.ts: enum A {}", "a.rs: enum A {}"),
     ("`yaml.load` is unsafe. Use `yaml.safe_load`.", "a.py: yaml.load(a)", "yaml.safe_load(a)"),
 ]
