@@ -105,7 +105,9 @@ def _tidied(sentence: Sequence[Token]) -> list[Token]:
 
 def _belongs_to_host(aside: Sequence[Token]) -> bool:
     """It lists what was meant, or is a part such as "except in tests"."""
-    if any_has(aside[:1], "link:except", "link:unless", "link:rejected", "link:example", "link:before", "prep:in"):
+    if any_has(
+        aside[:1], "link:except", "link:unless", "link:rejected", "link:example", "link:before", "link:if", "prep:in"
+    ):
         return not (aside[0].has("prep") and any(token.is_unknown for token in aside))
     listed = aside[1:] if is_contrast(aside) else aside
     known = listed[: next((at for at, token in enumerate(listed) if token.is_unknown), len(listed))]

@@ -17,6 +17,7 @@ from tractatus_core.rules.compiler.builders import (
     tooling,
     values,
 )
+from tractatus_core.rules.compiler.doubts import is_doubtful
 from tractatus_core.rules.compiler.statements import Statement
 
 _Builder = Callable[[Statement], Iterable[Check]]
@@ -45,6 +46,8 @@ _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
 
 
 def checks_of(statement: Statement) -> list[Check]:
+    if is_doubtful(statement):
+        return []
     rows = _BANS if statement.bans else ((messages.checks,),) if statement.mood == "allow" else _DEMANDS
     for row in rows:
         if checks := [check for builder in row for check in _built(builder, statement)]:

@@ -126,7 +126,9 @@ def _link_neighbours(
                 sibling.siblings.append(statement)
         is_sole_place = statement.joiner == "(" and statement.has("cue:only") and statement.things("path")
         if statement.mood == "allow" or is_sole_place or (not statement.main and statement.part("except")):
-            for other in (*statement.beside, *parent, *last):
+            is_marked = statement.has("label:allow", "sign:exempt", "verdict:allow") or not statement.main
+            is_plain = is_marked or is_sole_place or len(statement.unknown()) < 2
+            for other in (*statement.beside, *parent, *(last if is_marked else ())) if is_plain else ():
                 other.allowed += [statement] * _may_except(statement, other)
         if passage.kind == "item" and (
             any_has(statement.main[:3], "act:commit", "act:push", "act:pull_request")

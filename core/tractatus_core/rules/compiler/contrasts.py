@@ -14,11 +14,11 @@ _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "v
 
 def contrasts(statement: Statement, following: Statement | None) -> Iterator[Statement]:
     rejected, kept = _sides(statement, following)
-    if not rejected or statement.bans or _only_describes(statement):
+    if not rejected or statement.bans or _only_describes(statement) or _is_only_an_instance(rejected, kept):
         return
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
     places = [token for token in kept if _is_place(token) and not is_placing]
-    parts = {name: part for name, part in statement.parts.items() if name in ("if", "except", "unless")}
+    parts = {name: part for name, part in statement.parts.items() if name in ("if", "after", "except", "unless")}
     yield replace(
         statement,
         main=[*_lent(statement, kept, rejected), *rejected, *places],
@@ -38,7 +38,8 @@ def _sides(statement: Statement, following: Statement | None) -> tuple[list[Toke
     if following and following.joiner == "→" and statement.mood in ("none", "order") and things_among(following.main):
         words = (*statement.words, *following.words)
         is_swap = all(token.shape or token.has("joiner", "verb:use", "verb:write", "mark") for token in words)
-        is_framed = any_has(statement.surroundings, "verb:replace", "verb:use", "cue", "verdict:forbid")
+        is_framed = any(frame.mood != "none" or frame.has("verb:replace") for frame in statement.frames[-2:])
+        is_framed = is_framed or all(token.shape == "command" for token in things_among(words))
         if is_swap and (is_framed or following.has("verb")):
             return statement.main, following.main
     return [], []
@@ -54,6 +55,17 @@ def _only_describes(statement: Statement) -> bool:
     is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
     is_past = statement.has("noun:history")
     return bool((statement.mood == "none" and (is_of_things or is_loose)) or is_for_one_case or is_long or is_past)
+
+
+def _is_only_an_instance(rejected: Sequence[Token], kept: Sequence[Token]) -> bool:
+    """What is turned down is a way of using the thing, or a sample of a style, and not the thing itself."""
+    named, wanted = things_among(rejected), [token.text for token in things_among(kept)]
+    is_described = sum(token.is_unknown for token in rejected) > 1 or any_has(rejected, "sign:other")
+    is_a_part = any(
+        token.shape == "name" and token.text.istitle() and any(token.text in text for text in wanted) for token in named
+    )
+    is_sample = any(token.prep == "example" and token.shape in ("path", "text") for token in things_among(kept))
+    return bool(named) and (is_described or is_a_part or is_sample)
 
 
 def _is_place(token: Token) -> bool:

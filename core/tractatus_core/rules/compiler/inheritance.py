@@ -88,6 +88,7 @@ def settle_consent(statement: Statement) -> None:
     if statement.bans and statement.says("unasked", "unprompted", "unbidden"):
         statement.mood = "ask"
     if statement.mood == "ask" and not any(map(is_referent, statement.main)):
+        statement.main = [token for token in statement.main if not token.has("sign:leave", "noun:copula")]
         statement.main = [*statement.main, *statement.parts.pop("before", []), *statement.parts.pop("if", [])]
     for name in ("unless", "without", "before", "if", "after"):
         part = statement.part(name)

@@ -10,8 +10,6 @@ from tractatus_resources import load
 Phrase = tuple[str, ...]
 Tags = frozenset[str]  # each meaning as "verb:edit", and its group as "verb"
 
-LONGEST_PHRASE = 9
-
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
 
@@ -21,6 +19,12 @@ def lexicon() -> dict[Phrase, Tags]:
     for phrase, tags in _entries():
         meanings[phrase].update(tags, (tag.partition(":")[0] for tag in tags))
     return {phrase: frozenset(tags) for phrase, tags in meanings.items()}
+
+
+@cache
+def longest_phrases() -> dict[str, int]:
+    """By their first word."""
+    return {phrase[0]: len(phrase) for phrase in sorted(lexicon(), key=len)}
 
 
 def _entries() -> Iterator[tuple[Phrase, list[str]]]:

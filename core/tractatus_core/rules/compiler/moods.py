@@ -51,7 +51,8 @@ def mood_of_label(clause: Clause) -> Mood:
         token
         for token in words
         if token.has("label:forbid", "label:untouchable", "cue:forbid", "verdict:forbid")
-        and (is_alone or any_has(words, "noun:agent") or not any_says([token], *_ALSO_VERBS, "no", "not", "none"))
+        and (is_alone or any_has(words, "noun:agent") or not any_says([token], *_ALSO_VERBS, "no", "not"))
+        and not any_says([token], "none")
     ]
     if bans and any_has(words, "label:require", "verdict:allow", "cue:require") and any_has(words, "joiner"):
         return "none"  # "Do and don't"
@@ -107,6 +108,8 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
     subject = [token for token in before if not (token.is_mark or token.prep or token.has(*_NOT_A_SUBJECT))]
     if _denies_no_act(before, word, verb, after):
         return "none"
+    if word in ("no", "nothing") and any_says(after[-1:], "needed", "required", "necessary"):
+        return "allow"
     if verb.has("cue:ask", "verdict:forbid") or (word in ("no", "not") and verb.has("noun:consent")):
         return "allow"
     if any_says([verb], "skip", "omit", "forget") and verb.has("cue"):
@@ -125,8 +128,14 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
     is_thought = verb.has("verb:think") and not verb.has("act", "construct", "cue", "sign:of_code") and not is_by_means
     is_absence = word in ("none", "nothing") and (verb.text == "?" or any_has(before, "noun:copula"))
     is_past = word in ("nobody", "no one") and any_says(after[:1], "has", "have", "knows", "remembers")
-    is_own_limit = word in ("can not", "will not") and any_says(before, "i") and not verb.has("verb:use", "act:merge")
-    return is_thought or is_absence or is_past or is_own_limit
+    is_own_limit = (
+        word in ("can not", "will not", "never") and any_says(before, "i") and not verb.has("verb:use", "act:merge")
+    )
+    is_omission = word == "not" and not before and verb.has("form:ing", "form:ed")  # "Not running X" is the mistake
+    is_report = (
+        word == "nothing" and verb.has("form:base", "form:s", "form:ed") and not any_has(after[:1], "noun:copula")
+    )
+    return is_thought or is_absence or is_past or is_own_limit or is_omission or is_report
 
 
 def _is_policy(before: Sequence[Token], word: str, verb: Token) -> bool:

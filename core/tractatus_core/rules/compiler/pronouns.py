@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.compiler.statements import Statement, is_referent
-from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
 _FARTHEST = 3
 _OF_FILES = ("verb:edit", "verb:touch", "verb:delete", "verb:read", "verdict:untouchable")
@@ -138,6 +138,12 @@ def _lacks_object(statement: Statement) -> bool:
     empty = ("verb", "cue", "verdict", "mark", *(f"noun:{name}" for name in _EMPTY))
     if any(token.has("noun") and not token.has(*empty) for token in statement.under("")):
         return False
+    if (
+        any_says(statement.words[:1], "no", "nothing", "not")
+        and statement.has("verb")
+        and not statement.has("noun:change", "verb:edit")
+    ):
+        return False  # "(no emit)"
     is_elliptical = statement.has("noun:pronoun", "verdict", "verb", "act") or statement.says("neither", "any")
     return is_elliptical or all(token.has("cue", "mark") for token in statement.words)
 

@@ -11,7 +11,7 @@ from tractatus_core.rules.compiler.inheritance import carry_on, inherit, is_open
 from tractatus_core.rules.compiler.moods import mood_of, mood_of_label
 from tractatus_core.rules.compiler.pronouns import resolve_pronouns
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has, things_among, tokens_of
+from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among, tokens_of
 
 
 def read_sentence(
@@ -73,6 +73,8 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
     if joiner in ":-" and is_open(previous):
         statement.frames = (*statement.frames, previous)
         inherit(statement, lead_among(statement.frames) or previous)
+    elif joiner == ":" and any_says(previous.main[:1], "for") and previous.has("noun:change"):
+        statement.parts["if"] = previous.main[1:]  # "For API changes: run X"
     elif joiner in ":→" and previous.mood == "none":
         statement.frames = (*statement.frames, previous)
     elif joiner == "or" or (joiner in ("and", "then", ",") and not previous.bans):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from tractatus_core.rules.compiler.lexicon import LONGEST_PHRASE, Tags, lexicon
+from tractatus_core.rules.compiler.lexicon import Tags, lexicon, longest_phrases
 from tractatus_core.rules.compiler.shapes import PROGRAMS, Shape, shape_of, shape_of_word
 from tractatus_resources import load
 
@@ -71,8 +72,9 @@ def meanings(tokens: Iterable[Token], group: str) -> list[str]:
     return list(dict.fromkeys(meaning for token in tokens for meaning in token.meanings(group)))
 
 
-def tokens_of(sentence: str) -> list[Token]:
-    return list(_phrases(list(_bare_commands(list(_subcommands(_pieces(sentence)))))))
+@lru_cache(maxsize=8192)  # an edit of a file leaves most of its sentences as they were
+def tokens_of(sentence: str) -> tuple[Token, ...]:
+    return tuple(_phrases(list(_bare_commands(list(_subcommands(_pieces(sentence)))))))
 
 
 def _subcommands(pieces: Iterable[Token]) -> Iterator[Token]:
@@ -152,7 +154,7 @@ def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
     known, start = lexicon(), 0
     words = [piece.text.lower() if not piece.shape or piece.text in _TOOLS["quoted_words"] else "" for piece in pieces]
     while start < len(pieces):
-        ends = range(min(len(pieces), start + LONGEST_PHRASE), start, -1)
+        ends = range(min(len(pieces), start + longest_phrases().get(words[start], 1)), start, -1)
         end = next((end for end in ends if tuple(words[start:end]) in known), start + 1)
         piece, tags = pieces[start], known.get(tuple(words[start:end]), frozenset())
         if end > start + 1:

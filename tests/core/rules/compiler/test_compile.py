@@ -32,7 +32,7 @@ def described(markdown):
         ("Never edit `gen/`.\n- Exception: `gen/custom/`", ["changing `gen/`, other than `gen/custom/`"]),
         ("Put new tests in `spec/`.", ["creating test files, other than `spec/`"]),
         ("## Before pushing\n- `tox`", ["`git push` without a pass of `tox`"]),
-        ("No green `tox`, no commit.", ["`git commit` without a pass of `tox`"]),
+        ("No green `make check`, no commit.", ["`git commit` without a pass of `make check`"]),
         ("Never force-push to `develop`.", ["force-pushing to `develop`"]),
         ("Name branches `task/<topic>`.", ["creating a branch not named `task/<topic>`"]),
         (
@@ -59,6 +59,9 @@ def test_a_rule_compiles_to_what_it_says(markdown, checks):
         "Do not run `tox` while the server is warming.",
         "Redis used to be on 6400.",
         "- `make dev` - start the server on localhost:4100",
+        "The runner always appends `--ci` to `vitest`.",
+        "No `docker` setup required.",
+        "## Mistakes\n- Not running `make gen`",
         "CI runs `tox` on every push.",
         "The client returns `None` rather than `False`.",
     ],
