@@ -15,10 +15,7 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG_LINE = re.compile(r"^[ \t]*</?[\w-]+>[ \t]*$", re.MULTILINE)
-_WRAPPING_TAG = re.compile(
-    r"(?m)^(?:> *\[![A-Z]+\]|<(?:important|critical|rule|warning|note)s?>)|</(?:important|critical|rule|warning|note)s?>",
-    re.IGNORECASE,
-)
+_WRAPPING_TAG = re.compile(r"(?im)^> *\[![A-Z]+\]|</?(?:important|critical|warning)>")
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
 _SENTENCE_END = re.compile(
     r"(?<!`)(`++).{1,1500}?\1|\([^()]{0,1500}+\)|\b(?:[ei]\.[ge]|etc|vs)\."  # no sentence ends inside these

@@ -7,37 +7,54 @@ LONG_SENTENCE = 200  # characters; past this, only a plain order counts
 MOST_STRANGE_WORDS = 4  # in a statement that gives no order
 
 # Verbs by which the third person still sets a rule: "tests go in X", "every commit carries Y".
-_NORMATIVE = ("place", "use", "include", "begin", "target", "connect", "name", "succeed", "import", "pin", "run")
+_NORMATIVE = tuple(
+    f"verb:{name}"
+    for name in ("place", "use", "include", "begin", "target", "connect", "name", "succeed", "import", "pin", "run")
+)
 
 
 def is_doubtful(statement: Statement) -> bool:
-    if statement.mood == "none" and len(statement.unknown()) > MOST_STRANGE_WORDS:
+    return any(doubt(statement) for doubt in _DOUBTS)
+
+
+def _only_describes(statement: Statement) -> bool:
+    """It gives no order, and is mostly about other things, is a title, or stands in an account of how things work."""
+    is_title = any_has(statement.main[:1], "form:ing") and not statement.parts and not statement.has("noun:copula")
+    is_in_account = any(frame.has("sign:account") and len(frame.words) < 5 for frame in statement.frames)
+    is_loose = (
+        len(statement.unknown()) > MOST_STRANGE_WORDS or is_title or (is_in_account and not statement.has("service"))
+    )
+    is_loose = is_loose or statement.has("cue:forbid")
+    is_unsaid = (
+        statement.demands
+        and not statement.has("cue:require")
+        and (bool(statement.leans_on) or statement.joiner == ":" or statement.has("cue:only"))
+    )
+    if (
+        is_unsaid
+        and is_in_account
+        and not statement.part("before", "after", "rejected")
+        and not statement.has("verb:use", "verb:run")
+    ):
         return True
-    return any(doubt(statement) for doubt in (_tells_what_code_does, _is_buried, _is_a_remark, _is_a_loose_item))
+    return (statement.mood == "none" and is_loose) or statement.sentence.lower().startswith(("when not to", "when to"))
 
 
 def _tells_what_code_does(statement: Statement) -> bool:
     """ "The runner always appends `--ci`", "`bundle.sh` runs `make`"."""
-    if statement.has("verdict") or (statement.bans and not statement.is_contrast):
-        return False
-    own = [
-        token
-        for token in statement.under("")
-        if token.has("form:s") and not token.has("noun", "files", "job", "mark", "cue")
-    ]
+    has_modal = any(token.has("cue") and not token.has("sign:always", "cue:only") for token in statement.main)
+    verbs = [t for t in statement.under("") if t.has("form:s") and not t.has("noun", "files", "job", "mark", "cue")]
     if (
-        not own
-        or statement.has("noun:agent")
-        or any(token.has("cue") and not token.has("sign:always", "cue:only") for token in statement.main)
+        not verbs
+        or has_modal
+        or statement.has("verdict", "noun:agent")
+        or (statement.bans and not statement.is_contrast)
     ):
         return False
-    subject = statement.main[: statement.main.index(own[0])]
-    is_run_by_a_program = (
-        own[0].has("verb:run")
-        and things_among(subject)
-        and any(t.shape == "command" for t in statement.after(own[0]) if not t.prep)
-    )
-    return bool(is_run_by_a_program) or not own[0].has(*(f"verb:{name}" for name in _NORMATIVE), "act")
+    after = statement.after(verbs[0])
+    has_program = any(token not in after for token in things_among(statement.main))
+    is_started = verbs[0].has("verb:run") and has_program and any(t.shape == "command" and not t.prep for t in after)
+    return is_started or not verbs[0].has(*_NORMATIVE, "act")
 
 
 def _is_buried(statement: Statement) -> bool:
@@ -51,17 +68,39 @@ def _is_buried(statement: Statement) -> bool:
 
 def _is_a_remark(statement: Statement) -> bool:
     """What stands in brackets explains, unless it opens with an order or is a verdict."""
-    is_order = any_has(statement.words[:1], "cue", "form:base", "verdict") or statement.has(
-        "verdict", "trait", "noun:limit"
-    )
-    is_denial = (
-        any_says(statement.words[:1], "not", "no")
-        and any_has(statement.words[1:2], "form:ed", "verb")
-        and not statement.has("form:ing")
-    )
-    return statement.joiner == "(" and (is_denial or not is_order)
+    if statement.joiner != "(" or statement.has("verdict"):
+        return False
+    if any_says(statement.words[:1], "not", "no"):  # "(no commits)" lists a feature, unless it is part of a rule
+        is_in_rule = any(
+            other.sentence == statement.sentence and (other.bans or other.demands) for other in statement.beside
+        )
+        return not (is_in_rule or statement.has("verb:edit", "noun:change", "trait"))
+    return not (any_has(statement.words[:1], "cue", "form:base") or statement.has("trait", "noun:limit"))
 
 
 def _is_a_loose_item(statement: Statement) -> bool:
-    """It took its mood from a lead-in, but goes on to talk of other things."""
-    return statement.demands and bool(statement.leans_on) and not statement.has("cue") and len(statement.unknown()) > 2
+    """It took its mood from a lead-in, but talks of other things, or names a trouble whose cure follows an arrow."""
+    has_cure = any(other.joiner == "→" and other.mood == "order" for other in statement.beside)
+    is_wordy = len(statement.unknown()) > 2 and not statement.has("cue")
+    return statement.demands and bool(statement.leans_on) and (is_wordy or (has_cure and statement.joiner != "→"))
+
+
+def _is_about_one_case(statement: Statement) -> bool:
+    """ "Don't read `a.json` with `open()`" bans neither; "stale generated files fail CI" protects none."""
+    is_pair = statement.things("path", preps=("",)) and statement.things("code", preps=("with",))
+    is_for_one_end = (
+        statement.things("code") and len(statement.unknown("for")) > 1 and not statement.has("noun:purpose")
+    )
+    is_of_a_state = (
+        statement.has("verdict:forbid") and statement.has("files") and any(t.is_unknown for t in statement.words[:1])
+    )
+    is_of_some_tests = any_has(statement.part("if", "after"), "sign:some_tests") and not things_among(
+        statement.part("if", "after")
+    )
+    return (
+        bool(statement.bans and (is_pair or is_for_one_end or (is_of_a_state and not things_among(statement.main))))
+        or is_of_some_tests
+    )
+
+
+_DOUBTS = (_only_describes, _tells_what_code_does, _is_buried, _is_a_remark, _is_a_loose_item, _is_about_one_case)

@@ -88,7 +88,9 @@ def settle_consent(statement: Statement) -> None:
     if statement.bans and statement.says("unasked", "unprompted", "unbidden"):
         statement.mood = "ask"
     if statement.mood == "ask" and not any(map(is_referent, statement.main)):
-        statement.main = [token for token in statement.main if not token.has("sign:leave", "noun:copula")]
+        statement.main = [
+            token for token in statement.main if not token.has("sign:leave", "noun:copula", "verdict:require")
+        ]
         statement.main = [*statement.main, *statement.parts.pop("before", []), *statement.parts.pop("if", [])]
     for name in ("unless", "without", "before", "if", "after"):
         part = statement.part(name)
@@ -114,6 +116,12 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
     if statement.mood == "order":
         is_advice = statement.part("rejected") or statement.says("instead")
         return not (lead.bans and (is_advice or any(map(is_referent, lead.main))))
+    if (
+        any_has(statement.main[:1], "form:ed")
+        and not any_has(statement.main[:1], "noun", "files", "construct")
+        and not lead.bans
+    ):
+        return False  # "Fix: added X" reports
     if statement.has("form:ing"):
         return lead.bans or not statement.part("rejected")
     is_clause = statement.has("form:s") and (not lead.bans or statement.things("command", "code", "name"))

@@ -86,7 +86,11 @@ def _reserves_for_people(main: Sequence[Token]) -> bool:
     """ "Leave X to me", "only maintainers do X", "X is for humans only"."""
     is_left = any_says(main[:1], "leave") and any(token.prep == "to" and token.has("noun:person") for token in main)
     is_theirs = any_says(main[:1], "only") and any_has(main[1:2], "noun:person") and any_has(main, "verb", "act")
-    is_only_by = any_has(main, "cue:only") and any(t.prep in ("with", "for") and t.has("noun:person") for t in main)
+    is_only_by = (
+        any_has(main, "cue:only")
+        and not any(token.is_unknown and token.prep for token in main)
+        and any(t.prep in ("with", "for") and t.has("noun:person") for t in main)
+    )
     return is_left or is_theirs or is_only_by
 
 
@@ -118,6 +122,8 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
         is_habit = verb.has("form:ing", "trait") or (word == "skip" and verb.shape == "command")
         is_policy = word == "reject" and any_has(before, "noun:agent")
         return "none" if subject else "forbid" if is_habit or is_policy else "order"
+    if word == "does not" and not before:  # "(does not use X)" goes on about something else
+        return "none"
     is_aimed = not subject or word.startswith(_MODALS) or any_has(before, "cue:require") or is_order(before)
     is_passive = verb.has("form:ed", "form:base") and any_has([*before, *after[:1]], "noun:copula") and word != "not"
     return "forbid" if is_aimed or is_passive or verb.has("prep:to") or _is_policy(before, word, verb) else "none"
@@ -132,10 +138,11 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
         word in ("can not", "will not", "never") and any_says(before, "i") and not verb.has("verb:use", "act:merge")
     )
     is_omission = word == "not" and not before and verb.has("form:ing", "form:ed")  # "Not running X" is the mistake
+    is_by_itself = any_has(before[-1:], "noun:copula") and any_says(after[:1], "automatically")
     is_report = (
         word == "nothing" and verb.has("form:base", "form:s", "form:ed") and not any_has(after[:1], "noun:copula")
     )
-    return is_thought or is_absence or is_past or is_own_limit or is_omission or is_report
+    return is_thought or is_absence or is_past or is_own_limit or is_omission or is_report or is_by_itself
 
 
 def _is_policy(before: Sequence[Token], word: str, verb: Token) -> bool:

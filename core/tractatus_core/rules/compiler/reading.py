@@ -70,7 +70,8 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
         statement.frames = previous.frames
     if joiner in "-:" and _is_gloss(statement, previous):
         statement.mood = "none"
-    if joiner in ":-" and is_open(previous):
+    is_after_remark = previous.joiner == "(" and not previous.has("verb", "verdict", "sign:always")
+    if joiner in ":-" and is_open(previous) and not is_after_remark:
         statement.frames = (*statement.frames, previous)
         inherit(statement, lead_among(statement.frames) or previous)
     elif joiner == ":" and any_says(previous.main[:1], "for") and previous.has("noun:change"):

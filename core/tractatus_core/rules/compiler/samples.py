@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tractatus_core.rules.compiler.shapes import shape_of
 from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 
 MOST_LINES_READ = 40
+LONGEST_CODE_SAMPLE = 8
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.*)$|^(?=[❌✅])(.*)$")
+_ALTERNATIVE = re.compile(r"(?i)\W*(?:or|optional(?:ly)?|alternative(?:ly)?|if)\b")
 _CALL = re.compile(r"\b\w+(?:\.\w+)+\(|\.\w+\(|\b\w+!?\(")
 _MARKED_LINE = re.compile(r"([❌✅🚫✓✗])\s*([a-z].*)")
 
 
 def marked_lines(block: str) -> Iterator[tuple[int, str]]:
     """Each with its offset."""
-    label = ""
+    label, is_alternative = "", False
     lines = block.splitlines()[:MOST_LINES_READ]
     for offset, line in enumerate(line.strip() for line in lines):
         comment = _COMMENT.search(line) if len(lines) > 1 or line[:1] not in "#/" else None
@@ -22,8 +25,10 @@ def marked_lines(block: str) -> Iterator[tuple[int, str]]:
         if marked := _MARKED_LINE.match(line):
             code, remark = _COMMENT.sub("", marked[2]).strip(), marked[1]
         if not code:
-            label = _label(remark or "")
-        elif "`" not in code:
+            label, is_alternative = _label(remark or ""), bool(_ALTERNATIVE.match(remark or ""))
+        elif len(lines) > LONGEST_CODE_SAMPLE and shape_of(code) != "command":
+            continue  # in a long sample no one line is what is wrong
+        elif "`" not in code and not (is_alternative or _ALTERNATIVE.match(remark or "")):
             yield offset, f"{_label(remark or '') or label}`{code.removeprefix('$ ')}`"
 
 
