@@ -114,6 +114,8 @@ def _part_pattern(match: re.Match[str]) -> str:
     part, around = match[0], match.string[match.start() - 1 : match.start()] + match.string[match.end() :][:1]
     if part == "*" and re.match(r"[\w.]", around):
         return r"(?:\*|\w+)"
+    if part == "|" and around == "  " and re.match(r"[a-z]+ \| [a-z]+$", match.string):  # a pipe, after any arguments
+        return r"[^\n|]*\|"
     if part in ("...", "…"):
         return r"[^\n]*?"
     if part in ("'", '"'):

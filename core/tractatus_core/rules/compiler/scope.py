@@ -82,7 +82,8 @@ def exceptions_of(statement: Statement) -> tuple[str, ...]:
     ]
     for other in (*statement.allowed, *excepting):
         named = {token.text for token in other.things("code", "name")}
-        is_about_it = not named and (other in statement.beside or len(other.unknown()) < 3)
+        is_about_it = not named and not any("need" in token.text for token in other.main if token.has("cue"))
+        is_about_it = is_about_it and (other in statement.beside or len(other.unknown()) < 3)
         if is_about_it or named & own or other.has("label:allow"):
             tokens = [token for token in other.tokens if token.text not in own]
             found += file_sets([token for token in tokens if token.shape == "path"] or tokens)

@@ -9,7 +9,7 @@ from tractatus_core.rules.checks.constructs import NOTES, QUOTED, USES
 from tractatus_core.rules.checks.content import ForbiddenContent, compiled
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.code_words import is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name
 from tractatus_core.rules.compiler.samples import telling_part
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -17,6 +17,7 @@ from tractatus_resources import load
 
 Fields = dict[str, Any]  # what the checks of one statement share
 
+_CODE = load("vocabulary/code")
 _PACKAGES = load("vocabulary/packages")
 _ALSO_CODE = load("vocabulary/tools")["also_code"]
 _QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
@@ -51,13 +52,13 @@ def bans_of(token: Token, statement: Statement, fields: Fields) -> Iterator[Chec
                     packages=tuple({text.lower(): text, name.lower(): name}.values()), instead=fields["instead"]
                 )
             ] * is_everywhere
-        elif token.shape == "name" and not text.islower():  # one name out of a module
+        elif token.shape == "name" and not text.islower() and not statement.under("for"):  # one name out of a module
             yield ForbiddenContent(code=text, **fields)
     elif _is_searchable(text) and all(t.text in _ALSO_CODE for t in statement.things("command", preps=("",))):
         unless = (*_excuses(statement), *filter(compiled(snippets.code_pattern(text)).search, advice))
         if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
             yield ForbiddenContent(code=text, unless=tuple(dict.fromkeys(unless)), **fields)
-        if re.fullmatch(_PACKAGES["looks_like"], text) and statement.verbs <= {"use", "write"} and is_everywhere:
+        if _may_be_package(text, statement) and is_everywhere:
             yield NewDependency(packages=(text,), instead=fields["instead"])
 
 
@@ -90,6 +91,15 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
         re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
     )
     return is_package_name(text) or is_program or is_called_so or is_spelled_so or is_added
+
+
+def _may_be_package(text: str, statement: Statement) -> bool:
+    """By its look, or by the company that it keeps."""
+    around = [token for other in (statement, *statement.beside) for token in (*other.tokens, *other.part("reason"))]
+    is_among_packages = any(token.shape == "name" and is_package_name(token.text) for token in around)
+    is_hinted = is_among_packages or fitting(around, _PACKAGES["hints"])
+    is_plausible = re.fullmatch(r"[a-z][a-z0-9-]+", text) and text not in _CODE["builtins"].split() and is_hinted
+    return bool(is_plausible or re.fullmatch(_PACKAGES["looks_like"], text)) and statement.verbs <= {"use", "write"}
 
 
 def _is_module(text: str, token: Token, statement: Statement) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tractatus_core.rules.checks.constructs import QUOTED
-from tractatus_core.rules.compiler.builders.code_words import is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
 from tractatus_resources import load
@@ -109,7 +109,7 @@ def _is_only_a_word(token: Token, statement: Statement) -> bool:
         return False
     if not token.quoted:
         return _is_modifier(token, statement) or not _is_plain_about(token, statement)
-    is_of_naming = any(other.says("name", "names", "named", "naming", "suffix") for other in _sentence(statement))
+    is_of_naming = any(fitting(other.under(""), "names?$ named naming suffix") for other in _sentence(statement))
     return is_of_naming or (statement.is_contrast and _is_workhorse(token) and _is_loosely_advised(statement))
 
 
@@ -158,6 +158,7 @@ def _is_description(statement: Statement, after: Sequence[Token]) -> bool:
     """ "No `using` is needed", "the line is never executed"."""
     is_unneeded = statement.says("needed", "necessary", "required", "executed", "exists", "returns")
     is_denial = any(a.has("noun:copula") and b.text == "no" for a, b in pairwise(statement.main))
+    is_denial = is_denial and not (statement.says("there") and any(other.bans for other in statement.beside))
     later = [token for token in after if token.is_unknown and not token.prep]
     denies_another = any(a.text == "no" and b.is_unknown for a, b in pairwise(after)) and not any_has(
         statement.main[:1], "cue"
@@ -173,7 +174,9 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
     is_placed = has_path or any_has(inside, *_PLACES)
     strange = [t for t in statement.unknown("in") if not has_path and not (is_placed and t.text[0].isupper())]
     after = statement.after(objects[0])
-    strange += [token for token in after if token.is_unknown and token.prep in ("on", "with", "as", "from")]
+    is_method = objects[0].text.startswith(".") and not _is_workhorse(objects[0])  # what it is called on is no news
+    telling = ("with", "as", "from") if is_method else ("on", "with", "as", "from")
+    strange += [token for token in after if token.is_unknown and token.prep in telling]
     strange += [token for token in after if token.prep == "as" and token.text in ("argument", "parameter", "key")]
     beside_code = [
         token

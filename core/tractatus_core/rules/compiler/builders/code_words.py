@@ -25,6 +25,7 @@ _DESCRIPTIONS = [
     for description in entry.get(key, ())
 ]
 _SOLE = {word: name for name, entry in CONSTRUCTS.items() for word in entry.get("sole", ())}
+_OF_COMMANDS = ("files:dockerfiles", "files:scripts", "files:shell", "files:ci")
 DESCRIBED = "a description"
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
@@ -34,6 +35,8 @@ def read_as_code(statement: Statement) -> Statement:
     parts = {name: _known(part, is_place=name == "except" and len(part) < 6) for name, part in statement.parts.items()}
     group = "construct" if statement.bans else "contrary"
     main = _known(_described(statement.main, group))
+    if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
+        main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
     return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
 
 
@@ -121,6 +124,8 @@ def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
 
 
 def _as_place(token: Token, following: str) -> Token | None:
+    if token.shape == "name" and not token.prep and _is_among(following, "containers"):  # "the `core` crate"
+        return _tagged(replace(token, shape=""), "area")
     if token.shape or token.has("files", "noun:production"):
         return None
     if token.text.lower() in ("library", "libraries", "business"):
@@ -131,6 +136,8 @@ def _as_place(token: Token, following: str) -> Token | None:
 
 
 def _as_name(token: Token, before: Token) -> Token | None:
+    if token.shape == "path" and before.has("verb:use") and re.fullmatch(r"[a-z_]+(?:\.[a-z_]+){2,}", token.text):
+        return replace(token, shape="code") if is_package_name(token.text.partition(".")[0]) else None
     if token.shape or token.has("construct", "language") or token.prep not in ("", "example", "with", "of", "on"):
         return None
     is_object = before.has("verb", "cue", "joiner") or before.is_mark

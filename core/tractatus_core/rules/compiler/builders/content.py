@@ -1,7 +1,7 @@
 """Code, imports and constructs that may not be written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tractatus_core.rules.checks.constructs import ENCLOSURES
@@ -10,9 +10,9 @@ from tractatus_core.rules.compiler.builders import code_demands, dependencies, s
 from tractatus_core.rules.compiler.builders.code_bans import Fields, bans_of, note_in
 from tractatus_core.rules.compiler.builders.code_objects import is_narrowed, objects_of
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
-from tractatus_core.rules.compiler.scope import is_conditional, scope_of
+from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
@@ -31,6 +31,7 @@ def banned(statement: Statement) -> Iterator[Check]:
     if not objects or is_conditional(statement) or not _is_of_writing(statement) or is_narrowed(statement, objects):
         return
     fields: Fields = {**scope_of(statement, objects)._asdict(), "unless_noted": note, "inside": enclosure}
+    fields["paths"] = fields["paths"] or _places_of_antecedent(statement, objects)
     if (statement.is_lead_in and statement.unknown()) or (_is_of_messages(statement) and not fields["paths"]):
         return
     if any_has(statement.under("in"), "noun:comment") and not statement.has("joiner"):
@@ -59,6 +60,9 @@ def _without_remark(statement: Statement) -> tuple[Statement, str]:
 
 def _without_enclosure(statement: Statement) -> tuple[Statement, str]:
     """ "... in a loop", "... inside `useEffect`"."""
+    hosts = [token for token in statement.under("on") if token.quoted and re.match(r"<?[A-Z][a-z]+[A-Z]", token.text)]
+    if len(hosts) == 1:  # "`null=True` on a `CharField`"
+        return replace(statement, main=[token for token in statement.main if token.prep != "on"]), hosts[0].text
     inside = [token for token in statement.under("in") if not token.is_mark]
     if not inside or statement.says("wrap"):
         return statement, ""
@@ -75,6 +79,15 @@ def _without_enclosure(statement: Statement) -> tuple[Statement, str]:
         return statement, ""
     rest = replace(statement, main=[token for token in statement.main if token not in inside])
     return (rest, found[0]) if objects_of(rest) else (statement, "")
+
+
+def _places_of_antecedent(statement: Statement, objects: Sequence[Token]) -> tuple[str, ...]:
+    """ "Sleeping in tests makes them flaky, so it is banned"."""
+    for other in statement.beside:
+        is_antecedent = other.mood == "none" and other.sentence in statement.leans_on
+        if is_antecedent and not statement.part("except") and any(t.text == objects[0].text for t in other.main):
+            return () if statement.has("sign:other", "sign:elsewhere") else places_of(other.under("in"))
+    return ()
 
 
 def _bans_a_habit(statement: Statement) -> bool:

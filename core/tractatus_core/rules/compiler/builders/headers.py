@@ -15,6 +15,7 @@ from tractatus_resources import load
 _CODE = load("vocabulary/code")
 _ANY_LICENCE = "Copyright|SPDX|License"
 _FILE_NOUN = re.compile(r"\b(?:file|module|script|header|doc|page|migration|workflow|dockerfile)s?$", re.IGNORECASE)
+_ONE_FILE = re.compile(r"[^*]*\w\.\w+|LICEN\w*")
 _LINE = re.compile(r"[ =(:]|^[#@'\"]|^SPDX|^[A-Z]+$")
 _OF_OTHER_THINGS = ("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit", "noun:pr")
 _HAVING = ("verb:include", "verb:use", "verb:begin")
@@ -31,7 +32,8 @@ def required(statement: Statement) -> Iterator[Check]:
     is_told = at_top or any_has(said, *_HAVING, "verb:write", "cue:require", "verdict:require")
     if is_told and (_asks_for_preamble(statement, said) if usual else _asks_of_every_file(statement, said, at_top)):
         scope = scope_of(statement)
-        paths = file_sets([token for token in said if _tells_which_files(token, texts)]) or scope.paths
+        paths = file_sets([token for token in said if _tells_which_files(token, texts)])
+        paths = paths or tuple(path for path in scope.paths if not _ONE_FILE.fullmatch(path))
         is_wider = usual == "@headers" and all(path.startswith("@") for path in paths)
         paths = (usual or "@code",) if is_wider or paths in ((), ("@code",), ("@scripts",)) else paths
         if texts == [FRONT_MATTER]:
@@ -62,13 +64,16 @@ def _asks_for_preamble(statement: Statement, said: Sequence[Token]) -> bool:
 
 
 def _asks_of_every_file(statement: Statement, said: Sequence[Token], at_top: bool) -> bool:
+    subject = said[: next((at for at, token in enumerate(said) if token.has("cue", *_HAVING)), 0)]
+    if any(token.is_unknown for token in subject) and not statement.things("path"):
+        return False  # "client components": some files, but which?
     if at_top:
         is_of_files = any(_FILE_NOUN.search(t.text) or t.has("files") or t.shape == "path" for t in said)
     else:
-        subject = said[: next((at for at, token in enumerate(said) if token.has("cue", *_HAVING)), 0)]
-        is_of_files = statement.demands and any(_FILE_NOUN.search(token.text) for token in subject)
-        is_of_files = is_of_files and not (statement.under("for") or statement.part("rejected"))
-    return is_of_files and _is_of_every(statement, said) and len(statement.unknown()) <= 1 + at_top
+        names_files = any(_FILE_NOUN.search(token.text) for token in (*subject, *statement.under("to")))
+        is_of_files = statement.demands and names_files and not (statement.under("for") or statement.part("rejected"))
+    is_general = _is_of_every(statement, said) or (at_top and any(token.text.endswith("files") for token in subject))
+    return is_of_files and is_general and len(statement.unknown()) <= 1 + at_top
 
 
 def _is_of_every(statement: Statement, said: Sequence[Token]) -> bool:
@@ -77,5 +82,5 @@ def _is_of_every(statement: Statement, said: Sequence[Token]) -> bool:
 
 def _tells_which_files(token: Token, texts: Sequence[str]) -> bool:
     """Not the header itself, nor the file that it is to be copied from."""
-    is_one_file = token.shape == "path" and "*" not in token.text and re.search(r"\w\.\w|^LICEN", token.text)
+    is_one_file = token.shape == "path" and _ONE_FILE.fullmatch(token.text)
     return token.text not in texts and not (is_one_file and token.prep) and token.text.lower() != "header"

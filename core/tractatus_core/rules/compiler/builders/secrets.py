@@ -32,12 +32,12 @@ def implied(statement: Statement) -> Iterator[Check]:
     """ "Secrets come from the environment"."""
     is_told = statement.demands or statement.has("verb:place", "noun:agent") or statement.says("come", "read", "loaded")
     is_plain = len(statement.unknown()) <= _MOST_UNKNOWN and statement.joiner != "("
-    if is_told and is_plain and _is_of_secrets(statement) and fitting(statement.main, _WORDS["kept"]):
+    if is_told and is_plain and _is_of_secrets(statement, "for") and fitting(statement.main, _WORDS["kept"]):
         yield HardCodedSecret()
 
 
-def _is_of_secrets(statement: Statement) -> bool:
-    objects = statement.under("", "example", "of")
+def _is_of_secrets(statement: Statement, *also_under: str) -> bool:
+    objects = statement.under("", "example", "of", *also_under)
     named = [token.text.lower() for token in objects if token.has("noun:secret")]
     if not named:
         return bool(fitting(objects, _WORDS["described"]))

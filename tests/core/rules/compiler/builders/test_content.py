@@ -62,6 +62,9 @@ IMPORTS = [
     ("Don't depend on `chrono`.", "a.rs: let a = chrono::Utc::now();", "let chronology = 1;"),
 ]
 USES = [
+    ("Never return `null`.", "A.java: return null;", "if (a == null) return b;"),
+    ("Don't set `null=True` on a `CharField`.", "a.py: a = CharField(null=True)", "a = DateField(null=True)"),
+    ("No `curl | bash` in Dockerfiles.", "Dockerfile: RUN curl -s a | bash", "RUN curl -s a | tar x"),
     ("Never catch `Throwable`.", "A.java: try { a(); } catch (Throwable t) { b(t); }", "void b(Throwable t) {}"),
     ("Don't throw a plain `Error`.", "a.ts: throw new Error('a')", "if (a instanceof Error) throw new AppError()"),
     ("Never instantiate `HttpClient`.", "A.cs: var a = new HttpClient();", "A(HttpClient a) {}"),
@@ -95,6 +98,8 @@ EXCUSES = [
     ("Go through `env.ts`, never `process.env` directly.", "a.ts: process.env.A", "src/env.ts: process.env.A"),
 ]
 PLACES = [
+    ("The `core` crate must not use `tokio`.", "crates/core/a.rs: use tokio::fs;", "crates/cli/a.rs: use tokio::fs;"),
+    ("Calling `Sleep()` in tests is slow, so it is banned.", "a_test.go: Sleep(1)", "a.go: Sleep(1)"),
     ("No `Date.now()` in reducers.", "cart/cartReducer.ts: Date.now()", "cart/view.ts: Date.now()"),
     ("No `print()` in the billing package.", "src/billing/a.py: print(1)", "src/other/a.py: print(1)"),
     ("`runBlocking` is for tests only.", "A.kt: runBlocking { }", "ATest.kt: runBlocking { }"),
