@@ -22,7 +22,9 @@ _PACKAGES = load("vocabulary/packages")
 _ALSO_CODE = load("vocabulary/tools")["also_code"]
 _QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
 # A prefix, a date, a sentence or an invented example.
-_UNSEARCHABLE = re.compile(r"""^(?:-+|>+|\w+_|[a-z]+:|_\w+|[\d-]+)$|^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo""")
+_UNSEARCHABLE = re.compile(
+    r"""^(?:-+|>+|\w+_|[a-z]+:|_\w+|[\d-]+)$|^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo|^\$VAR$"""
+)
 _LONGEST_SNIPPET = 48
 
 
@@ -104,7 +106,7 @@ def _may_be_package(text: str, statement: Statement) -> bool:
 
 def _is_module(text: str, token: Token, statement: Statement) -> bool:
     is_imported = token.shape in ("path", "address") or statement.has("verb:import") or statement.says("imports")
-    return bool(re.fullmatch(r"[\w@./*:~-]*[^:\s(]", text)) and (is_imported or _is_package(text, token, statement))
+    return bool(re.fullmatch(r"[\w@./*:~-]*[\w*/]", text)) and (is_imported or _is_package(text, token, statement))
 
 
 def _is_searchable(text: str) -> bool:

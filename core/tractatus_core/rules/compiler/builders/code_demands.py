@@ -66,6 +66,7 @@ def _confined(statement: Statement) -> Iterator[Check]:
     things = [token for token in statement.main if _is_code(token) and token.prep not in ("in", "with", "from")]
     places = [token for token in statement.main if token.shape == "path" or token.has("files", "role", "area")]
     places = [token for token in places if token.prep not in ("with", "of")]
+    places = [token for token in places if token.prep or not token.has("role") or len(statement.unknown()) == 0]
     if not (things and places) or statement.unknown("in") or len(statement.unknown()) > 3:
         return
     if _only_is_of_place(statement, things[0], places[0]) or _is_kept_in_place(statement, things):

@@ -42,10 +42,13 @@ def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
     return (
         _is_another_act(first, before, after)
         or _is_description(statement, after)
+        or _is_weakly_denied(first, before)
+        or _is_picked_out(statement, first, after)
         or _is_elsewhere(statement, objects)
         or _is_for_one_end(statement, after, is_common)
-        or (is_common and bool(statement.unknown() or statement.says("top-level")))
+        or (is_common and bool(statement.unknown("", "example", "for", "to") or statement.says("top-level")))
         or (not first.prep and any(token.prep == "with" for token in objects) and bool(first.shape))
+        or (first.has("construct:mock") and first.prep == "with")
         or (first.has("construct:mock") and not all(t.has("mark", "files", "prep") or t.is_mark for t in after))
     )
 
@@ -105,12 +108,15 @@ def _is_code_too(command: Token, statement: Statement) -> bool:
 
 def _is_only_a_word(token: Token, statement: Statement) -> bool:
     """A bare name is code only where the sentence is plainly about using it."""
+    if token.shape and statement.is_contrast and _is_workhorse(token) and _is_loosely_advised(statement):
+        return True
     if token.shape != "name" or token.text in QUOTED:
         return False
     if not token.quoted:
         return _is_modifier(token, statement) or not _is_plain_about(token, statement)
     is_of_naming = any(fitting(other.under(""), "names?$ named naming suffix") for other in _sentence(statement))
-    return is_of_naming or (statement.is_contrast and _is_workhorse(token) and _is_loosely_advised(statement))
+    is_spoken = token.text.istitle() and f'"{token.text}"' in statement.sentence
+    return is_of_naming or is_spoken or any_has(statement.after(token)[:1], "construct:test_class")
 
 
 def _is_modifier(name: Token, statement: Statement) -> bool:
@@ -135,7 +141,7 @@ def _sentence(statement: Statement) -> list[Statement]:
 
 
 def _is_workhorse(token: Token) -> bool:
-    return bool(token.shape) and token.text.strip(".()") in _WORKHORSES
+    return bool(token.shape) and token.text.strip("()") in _WORKHORSES
 
 
 def _is_another_act(first: Token, before: Sequence[Token], after: Sequence[Token]) -> bool:
@@ -154,9 +160,34 @@ def _is_another_act(first: Token, before: Sequence[Token], after: Sequence[Token
     return is_opening_verb or len(strange) > tolerated
 
 
+def _is_weakly_denied(first: Token, before: Sequence[Token]) -> bool:
+    """A bare "not" or "none" bans only what comes straight after it: not so in "not testing `send`"."""
+    cues = [at for at, token in enumerate(before) if token.has("cue:forbid")]
+    if not cues or before[cues[-1]].text.lower() not in ("not", "none"):
+        return False
+    between = before[cues[-1] + 1 :]
+    is_of_use = any(token.has("verb:use", "verb:write", "verb:import", "verdict") for token in between)
+    return (
+        not is_of_use
+        and not all(token.is_mark or token.has("mark", "aside") for token in between)
+        and bool(first.shape)
+    )
+
+
+def _is_picked_out(statement: Statement, first: Token, after: Sequence[Token]) -> bool:
+    """By a clause: "in a function returning X", "APIs marked with X", "for cases that cannot happen"."""
+    pairs = list(pairwise(statement.main))
+    has_participle = any(a.prep == "in" and a.has("mark:filler") and b.has("form:ing") for a, b in pairs)
+    is_marked = first.prep == "with" and any(a.has("mark") and b.has("form:ed") for a, b in pairs)
+    has_relative = any(token.text == "that" and token.prep == "for" for token in after)
+    is_one_sense = first.shape == "text" and any(token.prep == "for" for token in after)
+    return has_participle or (is_marked and statement.has("verb:use")) or has_relative or is_one_sense
+
+
 def _is_description(statement: Statement, after: Sequence[Token]) -> bool:
     """ "No `using` is needed", "the line is never executed"."""
     is_unneeded = statement.says("needed", "necessary", "required", "executed", "exists", "returns")
+    is_unneeded = is_unneeded and statement.mood != "ask"
     is_denial = any(a.has("noun:copula") and b.text == "no" for a, b in pairwise(statement.main))
     is_denial = is_denial and not (statement.says("there") and any(other.bans for other in statement.beside))
     later = [token for token in after if token.is_unknown and not token.prep]
@@ -174,7 +205,7 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
     is_placed = has_path or any_has(inside, *_PLACES)
     strange = [t for t in statement.unknown("in") if not has_path and not (is_placed and t.text[0].isupper())]
     after = statement.after(objects[0])
-    is_method = objects[0].text.startswith(".") and not _is_workhorse(objects[0])  # what it is called on is no news
+    is_method = objects[0].text.startswith(".")  # what it is called on is no news
     telling = ("with", "as", "from") if is_method else ("on", "with", "as", "from")
     strange += [token for token in after if token.is_unknown and token.prep in telling]
     strange += [token for token in after if token.prep == "as" and token.text in ("argument", "parameter", "key")]

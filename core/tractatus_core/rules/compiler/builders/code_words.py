@@ -32,7 +32,10 @@ _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
 def read_as_code(statement: Statement) -> Statement:
     """The same statement, with those words known."""
-    parts = {name: _known(part, is_place=name == "except" and len(part) < 6) for name, part in statement.parts.items()}
+    parts = {
+        name: _known(part, is_place=name == "except" and not any_has(part, "cue", "form:s"))
+        for name, part in statement.parts.items()
+    }
     group = "construct" if statement.bans else "contrary"
     main = _known(_described(statement.main, group))
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
@@ -115,7 +118,8 @@ def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
     found = []
     for at, token in enumerate(tokens):
         is_importer = token.prep == "from" and any(other.shape for other in tokens[cue:at])
-        is_subject = at < cue and is_active and not token.prep
+        is_many = token.text.endswith("s") or _is_among(following, "containers") or following == "code"
+        is_subject = at < cue and is_active and is_many and not token.prep
         tells_where = is_place or is_importer or is_subject or token.prep in ("in", "out")
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)

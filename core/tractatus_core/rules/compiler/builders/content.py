@@ -103,6 +103,8 @@ def _bans_a_habit(statement: Statement) -> bool:
 
 def _is_of_writing(statement: Statement) -> bool:
     is_by_means = any((t.shape and t.prep == "with") or (t.has("construct") and " " in t.text) for t in statement.main)
+    if set(statement.acts) & {"merge", "rebase"}:
+        return statement.has("verdict") or not statement.things("name")
     return is_by_means or not statement.verbs or not statement.verbs <= _NOT_WRITING
 
 

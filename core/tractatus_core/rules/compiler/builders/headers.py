@@ -58,8 +58,10 @@ def _texts(statement: Statement) -> list[str]:
 
 def _asks_for_preamble(statement: Statement, said: Sequence[Token]) -> bool:
     """Such a line has no other use, so little more need be said."""
-    is_practice = any_has(said[:2], "files", "noun:file") and any_has(said, *_HAVING, "noun:copula")
-    is_plain = len(statement.unknown()) <= 3 and not statement.things("number")
+    is_practice = any_has(said[:2], "files", "noun:file") and any(
+        t.has(*_HAVING, "noun:copula") and not t.has("form:ing") for t in said
+    )
+    is_plain = len(statement.unknown()) <= 3 and not statement.things("number") and not statement.says("%")
     return is_plain and (is_practice or statement.demands or _is_of_every(statement, said))
 
 
