@@ -117,11 +117,11 @@ def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
     is_active = not any_has(tokens[cue : cue + 2], "noun:copula") and any_has(tokens[cue:], "verb")
     found = []
     for at, token in enumerate(tokens):
+        following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         is_importer = token.prep == "from" and any(other.shape for other in tokens[cue:at])
         is_many = token.text.endswith("s") or _is_among(following, "containers") or following == "code"
         is_subject = at < cue and is_active and is_many and not token.prep
         tells_where = is_place or is_importer or is_subject or token.prep in ("in", "out")
-        following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)
         found.append(known or _as_aside(token, is_verb=at in (cue + 1, cue + 2)))
     return found

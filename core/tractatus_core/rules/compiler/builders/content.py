@@ -8,7 +8,8 @@ from tractatus_core.rules.checks.constructs import ENCLOSURES
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import code_demands, dependencies, secrets
 from tractatus_core.rules.compiler.builders.code_bans import Fields, bans_of, note_in
-from tractatus_core.rules.compiler.builders.code_objects import is_narrowed, objects_of
+from tractatus_core.rules.compiler.builders.code_narrowing import is_narrowed
+from tractatus_core.rules.compiler.builders.code_objects import objects_of
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
