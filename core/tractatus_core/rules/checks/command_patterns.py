@@ -59,7 +59,7 @@ class Pattern:
             words is not None
             and self._has_words(run, words)
             and all(_has_option(run, option, values) for option, values in self.options.items())
-            and all(name in run.env and _fits(run.env[name], value or "*") for name, value in self.env.items())
+            and all(name in run.env and _is_set(run.env[name], value) for name, value in self.env.items())
             and all(wrapper in run.wrappers for wrapper in self.wrappers)
         )
 
@@ -68,7 +68,9 @@ class Pattern:
         extra = (self._words_after_program(run) or ())[len(self.leading) + len(self.later) :]
         narrowing = [option for option in _TOOLS["narrowing_options"] if option not in self.options]
         is_narrowed = any(argument.partition("=")[0] in narrowing for argument in run.args)
-        return not is_narrowed and all(word in _TOOLS["everything"] or word.isdigit() for word in extra)
+        values = [after for before, after in itertools.pairwise(run.args) if before in _TOOLS["valued_options"]]
+        operands = [word for word in extra if word not in values and not word.isdigit() and not word.startswith("-")]
+        return not is_narrowed and all(word in _TOOLS["everything"] for word in operands)
 
     def loosened(self) -> "Pattern":
         """Any way of running the same job, whatever its options, paths and wrappers."""
@@ -84,7 +86,7 @@ class Pattern:
 
     def _words_after_program(self, run: Run) -> Sequence[str] | None:
         if fnmatchcase(run.program, self.program):
-            return None if self.program == ANY_PROGRAM and run.program in _TOOLS["quoting_programs"] else run.words
+            return None if self.program == ANY_PROGRAM and run.program in _TOOLS["plain_programs"] else run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
         if run.program in _INTERPRETERS and run.words and _is_script_named(run.words[0], self.program):
@@ -96,7 +98,8 @@ class Pattern:
         anywhere += [part for word in words if "," in word for part in word.split(",")]
         is_ordered = self.program not in _TARGET_RUNNERS and self.program != ANY_PROGRAM
         if self.leading and is_ordered:
-            rest = iter(words[1:])
+            is_script = self.program in _SCRIPT_RUNNERS and self.leading[0] == "run" and len(self.leading) == 2
+            rest = iter(words[1:2] if is_script else words[1:])
             if not (words and _fits(words[0], self.leading[0])) and not _looks_like_path(self.leading[0]):
                 return False
             if not all(any(_fits(word, wanted) for word in rest) for wanted in self.leading[1:] if wanted != "*"):
@@ -181,7 +184,8 @@ def is_real(run: Run) -> bool:
     only_asks = only_asks or (
         run.program == "git"
         and (
-            run.has("--list", "--abort", "--get")
+            run.has("--list", "--abort", "--get", "--get-all", "--get-regexp")
+            or (run.words[:1] == ("config",) and run.words[1:2] in (("get",), ("list",)))
             or run.words[:2] in (("stash", "list"), ("stash", "show"))
             or (run.words[:1] == ("tag",) and run.has("-l", "--contains", "--points-at"))
         )
@@ -192,7 +196,8 @@ def is_real(run: Run) -> bool:
 
 def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
     """Whether the run counts as having run `text`. One package manager's `run lint` is as good as another's."""
-    for pattern in patterns_of(text):
+    broader = _TOOLS["also_done_by"].get(" ".join([pattern_of(text).program, *pattern_of(text).leading]), ())
+    for pattern in (pattern for way in (text, *broader) for pattern in patterns_of(way)):
         is_same_script = pattern.program in _SCRIPT_RUNNERS and run.program in _SCRIPT_RUNNERS
         same = replace(run, program=pattern.program) if is_same_script else run
         if (
@@ -200,7 +205,8 @@ def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
             and not pattern.is_elsewhere(same)
             and (not whole or pattern.is_whole(same))
         ):
-            return is_real(run) and not any(o in run.args and o not in text for o in _TOOLS["listing_options"])
+            typed = f" {' '.join(run.args)} "
+            return is_real(run) and not any(f" {o} " in typed and o not in text for o in _TOOLS["listing_options"])
     return False
 
 
@@ -229,12 +235,16 @@ def sample(text: str) -> str:
 
 def _has_option(run: Run, option: str, values: Sequence[str]) -> bool:
     spelled = [argument.partition("=")[2] for argument in run.args if argument.partition("=")[0] == option]
-    if option not in run.options and not spelled:
+    if (option not in run.options and not spelled) or (not values and spelled == ["false"]):
         return False
     given = [
         part for value in (*run.values(option), *spelled, *run.words) for part in (value, *re.split("[, ]", value))
     ]
     return all(any(_fits(part, wanted) for part in given) for value in values for wanted in value.split(","))
+
+
+def _is_set(value: str, wanted: str) -> bool:
+    return _fits(value, wanted or "*") or {value, wanted} == {"1", "true"}
 
 
 def _folders(words: Sequence[str]) -> list[str]:
@@ -247,7 +257,7 @@ def _is_script_named(word: str, name: str) -> bool:
 
 
 def _fits(word: str, wanted: str) -> bool:
-    if _looks_like_path(wanted):
+    if _looks_like_path(wanted) or word.endswith("/"):
         word, wanted = (os.path.normpath(path) for path in (word, wanted))
     return word == wanted or fnmatchcase(word, wanted) or (word.endswith(f":{wanted}") and word.startswith(":"))
 

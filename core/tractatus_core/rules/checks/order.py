@@ -1,5 +1,6 @@
 """What must have happened before a commit, a push, another command or the end of a turn."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
@@ -16,6 +17,8 @@ from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.sessions.history import Result
 
 FINISH = "finish"
+
+_OF_PROSE = re.compile(r"markdown|mdl|\bdocs?\b|spell|\bvale\b")
 
 
 class RequiredBefore(BaseCheck):
@@ -79,8 +82,12 @@ class RequiredBefore(BaseCheck):
             return
         since = self._last_change(scene) if self.fresh else 0
         ran = [(step, ran.result) for step, ran in scene.context.session.history.ran if self._is_step(ran.run)]
-        result = Result.UNKNOWN if in_call else ran[-1][1] if ran and ran[-1][0] >= since else None
-        if result is Result.UNKNOWN:
+        result = ran[-1][1] if ran and ran[-1][0] >= since else None
+        if in_call and gate is not None and result is not Result.PASSED:
+            is_formatting = all(commands.matching("@format", scene.runs[position]) for position in in_call)
+            unsure = is_formatting or any(in_call[-1] in scene.runs[link].fed_by for link in scene.runs[gate].requires)
+            yield Violation(f"{doing} whether or not {needed} passes", "Join them with `&&` alone.", unsure=unsure)
+        elif result is Result.UNKNOWN:
             yield Violation(f"{doing} though it is not known whether {needed} passed", "Make sure of it.", unsure=True)
         elif result is Result.FAILED:
             yield Violation(f"{doing} though {needed} failed", "Get it to pass first.")
@@ -92,7 +99,8 @@ class RequiredBefore(BaseCheck):
 
     def _last_change(self, scene: Scene) -> int:
         """The step of the last edit that bears on this check, or 0. Prose does not undo a test run."""
-        ignored = self.update if self.when_changed else ("@prose", *self.update)
+        reads_prose = any(_OF_PROSE.search(text) for text in self.run)
+        ignored = self.update if self.when_changed or reads_prose else ("@prose", *self.update)
         steps = (step for path, step in _changed(scene).items() if scene.covers(path, self.when_changed, ignored))
         return max(steps, default=0)
 

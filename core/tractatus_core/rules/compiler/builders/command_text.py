@@ -12,7 +12,8 @@ from tractatus_resources import load
 _TOOLS = load("vocabulary/tools")
 _WRAPPER = re.compile(
     rf"(?:{'|'.join(map(re.escape, _TOOLS['wrappers']))})(?: -\S+| <.*>| \.\.\.)*"
-    r"|docker(?: compose)? (?:exec|run)(?: -\S+)* [\w-]+"
+    r"|docker(?:[ -]compose)? (?:exec|run)(?: -\S+)* [\w-]+|(?:aws-vault exec|doppler run|op run|mise exec) .*--"
+    r"|timeout \w+|sudo -u \w+|nix develop (?:-c|--command)"
 )
 
 
@@ -42,6 +43,11 @@ def without_launcher(command: str) -> str:
 
 def is_wrapper(command: str) -> bool:
     return bool(_WRAPPER.fullmatch(command))
+
+
+def wrapper_of(command: str) -> str:
+    """The wrapper that it starts with, without that wrapper's arguments."""
+    return next((str(name) for name in _TOOLS["wrappers"] if f"{command} ".startswith(f"{name} ")), "")
 
 
 def without_operands(command: str) -> str:
@@ -83,9 +89,9 @@ def covers(command: str, other: str) -> bool:
 
 def excuse(fine: str, command: str) -> str:
     """What a recommended command has that the banned one lacks."""
-    wrapper = next((wrapper for wrapper in _TOOLS["wrappers"] if fine.startswith(f"{wrapper} ")), "")
+    wrapper = wrapper_of(fine)
     if wrapper and not command.startswith(wrapper):
-        return str(wrapper)
+        return wrapper
     extra = [word for word in fine.split() if word not in command.split()]
     return extra[0] if extra and re.match(r"-|[A-Z_]+=", extra[0]) else fine
 

@@ -19,7 +19,7 @@ _FILLER = frozenset({"mark", "mark:filler"})
 
 def say(tokens: Iterable[Token], name: str) -> bool:
     """One of them is in that list of running.toml."""
-    return any(not token.quoted and token.text.lower().partition(" ")[0] in _WORDS[name] for token in tokens)
+    return any(not token.quoted and not _WORDS[name].isdisjoint(token.text.lower().split()) for token in tokens)
 
 
 def are_kin(command: str, other: str) -> bool:
@@ -36,19 +36,31 @@ def about_commands(statement: Statement) -> Statement:
 
 def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
     found: list[Token] = []
-    for token in tokens:
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         word = token.text.lower()
+        is_category = following is not None and following.text in ("command", "commands")  # "terraform commands"
         if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
         elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):
             found[-1] = replace(found[-1], text=script, quoted=True)
         elif token.shape == "command" and " -" in word and word.split()[0] in _WORDS["git_subcommands"]:
             found.append(replace(token, text=f"git {token.text}"))
-        elif not token.shape and word in EVERYDAY and _is_program(word, found, statement):
+        elif token.shape == "name" and word in _WORDS["actions"] and (program := _sole_program(statement)):
+            found.append(replace(token, text=f"{program} {word}", shape="command"))
+        elif token.shape == "command" and token.has("verb") and any_has(found[-1:], "prep"):  # "with curl"
+            found.append(Token(token.text, shape="command", prep=found[-1].prep))
+        elif not token.shape and word in EVERYDAY and (is_category or _is_program(word, found, statement)):
             found.append(Token(word, shape="command", prep=token.prep))
         else:
             found.append(replace(token, tags=_FILLER) if token.is_unknown and word in _WORDS["idle"] else token)
     return found
+
+
+def _sole_program(statement: Statement) -> str:
+    """The one program that is named nearby, whose subcommand a bare `apply` may be."""
+    nearby = [token for other in (statement, *statement.beside, *statement.frames[-1:]) for token in other.main]
+    programs = set(map(program_of, commands_in(nearby)))
+    return programs.pop() if len(programs) == 1 else ""
 
 
 def _is_program(word: str, before: Sequence[Token], statement: Statement) -> bool:

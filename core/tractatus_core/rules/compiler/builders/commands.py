@@ -105,6 +105,9 @@ def _unconditional(statement: Statement) -> Statement:
         del parts["before"]
     if any_has(main, "verb:run") and any_has(main, "files:migrations"):
         main = [Token.meaning("act:migrate") if token.has("files:migrations") else token for token in main]
+    commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
+    if commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :]):
+        main = main[: commas[-1]]  # a closing remark
     return replace(statement, main=main, parts=parts)
 
 
@@ -122,7 +125,11 @@ def _is_of_running(statement: Statement) -> bool:
     if statement.is_lead_in and not (statement.things("command") or statement.acts):
         return False
     is_by_means = statement.things("command", "option", preps=("with", "example"))
-    is_adding = statement.verbs & {"write", "include"} and statement.things("option", "variable")
+    is_adding = statement.things("option", "variable") and (
+        statement.verbs & {"write", "include"} or statement.says("export", "omit", "drop", "remove")
+    )
+    is_adding = is_adding and not (say(statement.main, "skipping") and statement.has("sign:negation"))
+    verbs = set(meanings((token for token in statement.under("") if not token.has("form:s")), "verb"))
     return bool(
         not statement.verbs
         or statement.verbs & _RUNNING
@@ -144,6 +151,9 @@ def _commands(statement: Statement) -> list[str]:
     if _is_narrowed(statement) if named or options else _has_object(statement):
         return []
     commands = [command_of(token, True) for token in named]
+    examples = {program_of(text) for text in commands_in(statement.under("example")) if " " in text}
+    named = [token for token, text in zip(named, commands, strict=True) if text not in examples]  # the bare program
+    commands = [text for text in commands if text not in examples]
     return _with_options(statement, named, commands, options) if options else commands or _activities(statement)
 
 
@@ -197,7 +207,7 @@ def _activities(statement: Statement) -> list[str]:
     words = statement.under("", "example", "of")
     objects = [after for word, after in pairwise(words) if word.has("act") and after.has("noun:message")]
     words = [token for token in words if token not in objects]  # "push commits"
-    acts = [act for act in meanings(words, "act") if act not in _CHECKING or is_run]
+    acts = [act for act in meanings(words, "act") if act not in _CHECKING or is_run or act == "build"]
     jobs = [job for job in meanings(words, "job") if job not in _CHECKING or is_run]
     if is_run and any_has(statement.under("in", "with"), "job:watch"):
         return ["@watch"]
@@ -214,7 +224,8 @@ def _has_object(statement: Statement) -> bool:
     objects = [t for t in statement.main if t.shape or (t.has(*tags) and not t.has("job", "act", "files:root"))]
     is_of_a_branch = statement.has("act:commit") and any(o.bans and o.says("main", "master") for o in statement.beside)
     is_release = statement.acts in (["deploy"], ["publish"])
-    return bool(statement.unknown() or is_of_a_branch or (objects and not is_release))
+    is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
+    return bool(statement.unknown() or is_restricted or is_of_a_branch or (objects and not is_release))
 
 
 def _is_narrowed(statement: Statement) -> bool:
@@ -229,7 +240,8 @@ def _is_narrowed(statement: Statement) -> bool:
         t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
     )
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
-    is_placed = any(t.shape == "path" and not is_script(t.text) for t in statement.under("on", "to", "in"))
+    places = [*statement.under("on", "to", "in"), *statement.part("rejected")]
+    is_placed = any(t.has("files:vendored") or (t.shape == "path" and not is_script(t.text)) for t in places)
     is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
     is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")
     is_for_one_end = statement.unknown("to", "for") and not (
@@ -242,7 +254,9 @@ def _is_narrowed(statement: Statement) -> bool:
 
 
 def _ban(statement: Statement, command: str, mentioning: tuple[str, ...]) -> Iterator[ForbiddenCommand]:
-    advice = commands_in(statement.recommended, True)
+    advice = commands_in(
+        [t for t in statement.recommended if not (statement.is_contrast and t in statement.main)], True
+    )
     fine = [*advice, *(text for other in statement.allowed for text in commands_in(other.main))]
     if statement.is_sample and not advice:
         command = re.sub(r"(?<= )(--?[\w-]+) .*", r"\1", command)

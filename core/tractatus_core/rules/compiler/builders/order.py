@@ -53,9 +53,12 @@ def checks(statement: Statement) -> Iterator[Check]:
     needs = _needs(steps, statement)
     is_sharing = any(gate == FINISH or gate[1:] in _GATES or gate.startswith(("git ", "gh ")) for gate in gates)
     for need in needs:
-        fresh = bool(changed) or ((is_sharing or "build" in need[0]) and not _LOOKING.search(need[0]))
+        fresh = bool(changed) or (
+            (is_sharing or bool(re.search("build|plan", need[0]))) and not _LOOKING.search(need[0])
+        )
         if others := tuple(gate for gate in gates if gate not in need):
-            whole = any_has(steps, "noun:whole") and any_has(steps, "job:tests") and _is_whole_suite(need[0])
+            is_for_all = (any_has(steps, "noun:whole") and any_has(steps, "job:tests")) or need[0].endswith(" ./...")
+            whole = is_for_all and _is_whole_suite(need[0])
             yield RequiredBefore(run=need, before=others, when_changed=changed, fresh=fresh, whole=whole)
     if (
         not needs
@@ -81,7 +84,8 @@ def _forbidden_until(statement: Statement) -> _Order:
         undone = [Token.meaning(tag) for job in filter(None, jobs) for tag in ("verb:run", f"job:{job}")]
         is_pointing = any_has(steps, "noun:pronoun", "verb:succeed", "noun:green", "verb:run") and not _is_narrow(steps)
         meant = _checking_commands([token for other in statement.beside for token in other.main]) if is_pointing else []
-        steps = undone or meant or steps
+        listed = _checking_commands(statement.main) if is_pointing else []  # "not before these have passed: X"
+        steps = undone or listed or meant or steps
     gates = _gates([token for token in statement.main if token not in steps and not token.prep])
     return _Order(steps, gates if steps else (), statement.part("after"))
 
@@ -292,7 +296,7 @@ def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]
     if commands:
         parts = [part.strip() for command in commands for part in command.split("&&")]
         return [
-            (part,)
+            (f"{part} run" if part in ("pre-commit", "prek") else part,)
             for part in parts
             if part and not part.startswith(("cd ", "git add", "source ", "export ", *_SHARING))
         ]

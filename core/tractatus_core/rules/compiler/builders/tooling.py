@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks import command_patterns
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text
 from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, program_of, without_operands
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, are_kin, say
-from tractatus_core.rules.compiler.builders.commands import reserved
+from tractatus_core.rules.compiler.builders.commands import banned, reserved
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has, meanings
+from tractatus_core.rules.compiler.tokens import any_has, meanings, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -22,11 +24,28 @@ def required(statement: Statement) -> Iterator[Check]:
     statement = about_commands(statement)
     if any(token.is_unknown for token in statement.part("if")):
         return
-    if statement.has("noun:draft") and statement.demands and not statement.part("unless", "before"):
+    if (
+        statement.has("noun:draft")
+        and (statement.demands or statement.says("as"))
+        and not statement.part("unless", "before")
+    ):
         if any_has([*statement.tokens, *statement.surroundings], "noun:pr", "act:pull_request"):
             yield ForbiddenCommand(command="gh pr create", unless=("--draft",))
         return
-    for reading in (_options, _from_the_root, _wrapped, _given_up, _harmful, _one_form, _sole_way, reserved):
+    if say(statement.words[:1], "skipping") and statement.things("option"):  # "omit `-v`"
+        yield from banned(replace(statement, mood="forbid"))
+        return
+    for reading in (
+        _only_these,
+        _options,
+        _from_the_root,
+        _wrapped,
+        _given_up,
+        _harmful,
+        _one_form,
+        _sole_way,
+        reserved,
+    ):
         if checks := list(reading(statement)):
             yield from checks
             break
@@ -47,7 +66,7 @@ def _is_firm(statement: Statement) -> bool:
 
 def _hosts(statement: Statement) -> list[str]:
     """The commands or activities that it is about."""
-    commands = [text for text in commands_in(statement.main) if not is_wrapper(text)]
+    commands = [text for text in commands_in(statement.main, statement.has("verb:run")) if not is_wrapper(text)]
     return commands or commands_in(statement.part("if")) or [f"@{name}" for name in _jobs(statement)]
 
 
@@ -106,16 +125,36 @@ def _from_the_root(statement: Statement) -> Iterator[Check]:
 
 
 def _wrapped(statement: Statement) -> Iterator[Check]:
-    """ "Run pytest through `uv run`"."""
-    wrappers = tuple(filter(is_wrapper, commands_in(statement.main)))
-    is_told = _is_firm(statement) or (say(statement.main, "wrapping") or statement.under("with"))
-    if not wrappers or not is_told or statement.unknown("for", "on", "to", "in"):
+    """ "Run pytest through `uv run`", "Python is run as `uv run python`"."""
+    commands = commands_in(statement.main)
+    wrappers = tuple(dict.fromkeys(filter(None, map(command_text.wrapper_of, commands))))
+    is_routed = say(statement.main, "wrapping") or statement.under("as") or statement.part("rejected")
+    if any(map(is_wrapper, commands)):
+        is_told = _is_firm(statement) or is_routed or statement.under("with")
+    else:
+        is_told = is_routed and statement.demands and not things_among(statement.part("rejected"))
+    if not wrappers or not is_told or statement.unknown("for", "on", "to"):
         return
-    hosts = [command_text.without_launcher(host) for host in _hosts(statement) if not host.startswith(wrappers)]
+    hosts = [_inside(host) for host in _hosts(statement)]
     is_for_all = say(statement.main, "everything") or statement.has("language") or statement.says("commands", "tools")
     usual = RUNNING["wrapped"].get(wrappers[0], []) if is_for_all else []
     for host in dict.fromkeys([*hosts, *usual] if set(hosts) <= set(usual) else hosts):
         yield ForbiddenCommand(command=host, unless=wrappers)
+
+
+def _inside(command: str) -> str:
+    """The program that a wrapper starts."""
+    return command_patterns.runs_of(command)[-1].program if command_text.wrapper_of(command) else command
+
+
+def _only_these(statement: Statement) -> Iterator[Check]:
+    """ "The only terraform commands that you may run are X and Y"."""
+    commands = commands_in(statement.main)
+    programs = [text for text in commands if " " not in text]
+    allowed = tuple(text for text in commands if programs and text.startswith(f"{programs[0]} "))
+    is_closed = statement.has("cue:only") and statement.has("cue:allow", "verdict:allow")
+    if is_closed and len(programs) == 1 and allowed and len(allowed) == len(commands) - 1:
+        yield ForbiddenCommand(command=programs[0], unless=allowed)
 
 
 def _given_up(statement: Statement) -> Iterator[Check]:
@@ -140,6 +179,8 @@ def _harmful(statement: Statement) -> Iterator[Check]:
         *(t for other in statement.beside if say(other.words[-1:], "harm") for t in other.words[-1:]),
     ]
     is_bad = say(said, "harm") or (statement.has("cue:forbid") and say(statement.main, "working"))
+    if [token.text.lower() for token in statement.words[:3]] == ["there", "is", "no"]:
+        subjects, is_bad = commands_in(statement.under("")), True
     if not subjects or not is_bad or statement.mood != "none" or statement.part("if", "after"):
         return
     cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]
@@ -153,7 +194,9 @@ def _harmful(statement: Statement) -> Iterator[Check]:
         (kin or rivals) and not statement.part("without", "unless") and not statement.unknown("on", "in", "with", "for")
     ):
         covered = [text for text in rivals if command_text.covers(subjects[0], text)]
-        yield ForbiddenCommand(command=subjects[0], unless=tuple(command_text.excuse(t, subjects[0]) for t in covered))
+        unless = [command_text.excuse(text, subjects[0]) for text in covered]
+        unless += [text for text in kin if usual_name(program_of(text)) == subjects[0]]  # python3, for python
+        yield from (ForbiddenCommand(command=subject, unless=tuple(unless)) for subject in subjects)
 
 
 def _jobs_done(command: str) -> set[str]:
@@ -174,7 +217,9 @@ def _one_form(statement: Statement) -> Iterator[Check]:
 def _choice(statement: Statement) -> Iterator[Check]:
     """Choosing a tool rules out its rivals, other than those that the passage speaks of itself."""
     is_stated = statement.mood == "none" and say(statement.main, "managing") and not statement.unknown()
-    is_stated = is_stated or (statement.has("cue:only") and len(statement.words) == 2)
+    is_stated = is_stated or (
+        statement.has("cue:only") and (len(statement.words) == 2 or statement.has("noun:dependency"))
+    )
     commands = commands_in([token for token in statement.main if token.prep != "from"])
     chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
     is_limited = statement.part("if", "except", "unless") or statement.things("path", preps=("in", "for"))
