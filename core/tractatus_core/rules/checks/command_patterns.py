@@ -70,6 +70,8 @@ class Pattern:
         is_narrowed = any(argument.partition("=")[0] in narrowing for argument in run.args)
         values = [after for before, after in itertools.pairwise(run.args) if before in _TOOLS["valued_options"]]
         operands = [word for word in extra if word not in values and not word.isdigit() and not word.startswith("-")]
+        is_of_one_module = any(word.startswith(":") for word in run.words)  # Gradle's `:core:test`
+        is_narrowed = is_narrowed or (is_of_one_module and ":" not in "".join(self.leading))
         return not is_narrowed and all(word in _TOOLS["everything"] for word in operands)
 
     def loosened(self) -> "Pattern":
@@ -196,8 +198,7 @@ def is_real(run: Run) -> bool:
 
 def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
     """Whether the run counts as having run `text`. One package manager's `run lint` is as good as another's."""
-    broader = _TOOLS["also_done_by"].get(" ".join([pattern_of(text).program, *pattern_of(text).leading]), ())
-    for pattern in (pattern for way in (text, *broader) for pattern in patterns_of(way)):
+    for pattern in _ways_of(text):
         is_same_script = pattern.program in _SCRIPT_RUNNERS and run.program in _SCRIPT_RUNNERS
         same = replace(run, program=pattern.program) if is_same_script else run
         if (
@@ -208,6 +209,18 @@ def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
             typed = f" {' '.join(run.args)} "
             return is_real(run) and not any(f" {o} " in typed and o not in text for o in _TOOLS["listing_options"])
     return False
+
+
+@lru_cache(maxsize=1024)
+def _ways_of(text: str) -> tuple[Pattern, ...]:
+    """It, and the commands that take it in, as `make test-all` does `make test`."""
+    own = pattern_of(text)
+    ways = [text, *_TOOLS["also_done_by"].get(" ".join([own.program, *own.leading]), ())]
+    is_task = own.program in (*_TARGET_RUNNERS, *_SCRIPT_RUNNERS, "mise") and own.leading
+    wider = [
+        replace(own, leading=(*own.leading[:-1], own.leading[-1] + end)) for end in _TOOLS["wider_tasks"] if is_task
+    ]
+    return (*(pattern for way in ways for pattern in patterns_of(way)), *wider)
 
 
 def cues_of(texts: Iterable[str]) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tractatus_core.effects.model import Run
+from tractatus_core.effects.model import Run, is_known
 from tractatus_core.events import Action, Shell, TurnEnded, WriteFile
+from tractatus_core.files import is_within
 from tractatus_core.rules.checks import command_patterns as commands
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either
@@ -60,13 +61,18 @@ class RequiredBefore(BaseCheck):
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         if isinstance(scene.context.event, TurnEnded):
-            if FINISH in self.before and self._last_change(scene):
+            if FINISH in self.before and self._last_change(scene) > scene.context.session.turn_start:
                 yield from self._shortfall(scene, "ends the turn", None)
             return
         is_conditional = self.when_changed or scene.paths or scene.folder or self.update
         for position, run in enumerate(scene.runs):
             is_gate = any(commands.matching(gate, run) for gate in self.before) and not self._is_step(run)
-            if is_gate and not run.has("--delete") and (not is_conditional or self._last_change(scene)):
+            is_elsewhere = is_known(run.cwd) and not is_within(run.cwd, scene.context.root)
+            if (
+                is_gate
+                and not (is_elsewhere or run.has("--delete"))
+                and (not is_conditional or self._last_change(scene))
+            ):
                 yield from self._shortfall(
                     scene, f"runs `{' '.join([run.program, *run.words[: 2 - (run.program == 'git')]])}`", position
                 )
@@ -80,8 +86,8 @@ class RequiredBefore(BaseCheck):
         in_call = [position for position, run in enumerate(scene.runs[: gate or 0]) if self._is_step(run)]
         if gate is not None and any(position in scene.runs[gate].requires for position in in_call):
             return
-        since = self._last_change(scene) if self.fresh else 0
         ran = [(step, ran.result) for step, ran in scene.context.session.history.ran if self._is_step(ran.run)]
+        since = self._last_change(scene) if self.fresh else 0
         result = ran[-1][1] if ran and ran[-1][0] >= since else None
         if in_call and gate is not None and result is not Result.PASSED:
             is_formatting = all(commands.matching("@format", scene.runs[position]) for position in in_call)

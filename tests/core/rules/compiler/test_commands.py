@@ -50,6 +50,12 @@ def is_stopped(rule, command, analyser, *earlier):
         ("Call `bin/rails`, never plain `rails`.", "rails routes", "./bin/rails routes"),
         ("Use `docker compose up`, not `docker-compose up`.", "docker-compose ps", "docker compose up"),
         ("Use the Gradle wrapper, not a system gradle.", "gradle build", "./gradlew build"),
+        ("Don't create tags.", "git tag release-1", "git tag"),
+        ("Never change git config.", "git config user.name dev", "git config user.name"),
+        ("Omit `--verbose` from `pytest` runs.", "pytest -v", "pytest"),
+        ("Don't forget `--pull` on `docker build`.", "docker build .", "docker build --pull ."),
+        ("Only `git status` and `git diff` are allowed among git commands.", "git stash", "git diff"),
+        ("Never run the full test suite.", "pytest --tb short", "pytest tests/test_a.py"),
         ("Podman, not Docker.", "docker ps", "podman ps"),
         ("We moved from Mocha to Vitest.", "npx mocha", "npx vitest"),
         ("Use pnpm. `npm install` corrupts the lockfile.", "npm i", "pnpm i"),
@@ -73,6 +79,7 @@ def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, a
         ("Run `python tools/audit.py` before committing.", COMMIT, "./tools/audit.py", "python other.py"),
         ("Run `pytest tests/unit` before committing.", COMMIT, "pytest", "pytest tests/slow"),
         ("Run the full test suite before pushing.", "git push", "pytest -q", "pytest -k login"),
+        ("Run `make test` before committing.", COMMIT, "make test-all", "make test-docs"),
         ("Lint, then commit.", COMMIT, "ruff check .", "pytest"),
         ("Never push untested code.", "git push", "go test ./...", "go build ./..."),
         ("Only push code that passes `make ci`.", "git push", "make ci", "make"),
@@ -98,11 +105,21 @@ def test_an_order_rule_for_some_files_leaves_others_alone(rule, analyser):
 
 
 @pytest.mark.parametrize(
+    ("command", "stopped"),
+    [(f"npm test && {COMMIT}", False), (f"npm test; {COMMIT}", True), (f"cd /srv/other && {COMMIT}", False)],
+)
+def test_a_commit_here_must_depend_on_the_step(command, stopped, analyser):
+    assert is_stopped("Run `npm test` before committing.", command, analyser) is stopped
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "The hook runs `eslint` before every commit.",
         "You don't need to run `make e2e` before committing.",
         "Run `make gen` after API changes.",
+        "Run `make it` when changing integration test code.",
+        "## Before committing\n- Lint errors → run `make fix`",
         "Use `-k` with pytest to pick one test.",
         "Spell-checking uses cspell, via npm.",
         "None of it is built by MkDocs.",

@@ -38,7 +38,7 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
     found: list[Token] = []
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         word = token.text.lower()
-        is_category = following is not None and following.text in ("command", "commands")  # "terraform commands"
+        is_category = following and following.text in ("command", "commands") and word not in _WORDS["languages"]
         if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
         elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):

@@ -83,6 +83,9 @@ def _options(statement: Statement) -> Iterator[Check]:
         yield from _option_just_named(statement)
     is_example = statement.things("option", preps=("example",))
     is_aside = statement.is_sample or (is_example and not commands_in(statement.main)) or len(statement.unknown()) > 2
+    is_aside = is_aside or not all(
+        t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option")
+    )
     if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
         return
     groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
@@ -181,6 +184,7 @@ def _harmful(statement: Statement) -> Iterator[Check]:
     is_bad = say(said, "harm") or (statement.has("cue:forbid") and say(statement.main, "working"))
     if [token.text.lower() for token in statement.words[:3]] == ["there", "is", "no"]:
         subjects, is_bad = commands_in(statement.under("")), True
+    is_bad = is_bad or statement.says("will not work", "does not work", "do not work")
     if not subjects or not is_bad or statement.mood != "none" or statement.part("if", "after"):
         return
     cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]

@@ -1,0 +1,115 @@
+"""Whether a ban is about running commands, and whether it holds for every run."""
+
+from dataclasses import replace
+
+from tractatus_core.rules.compiler.builders.command_text import (
+    commands_in,
+)
+from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.shapes import is_script
+from tractatus_core.rules.compiler.statements import Statement, is_referent
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_resources import load
+
+_TOOLS = load("vocabulary/tools")
+_RUNNING = {"run", "use", "succeed", "install", "finish", "begin"}
+_OBJECTS = ("files", "construct", "noun:secret", "noun:green", "noun:runtime", "trait")
+
+
+def with_object(statement: Statement) -> Statement:
+    """ "`cargo bench` takes an hour, so ask before kicking it off": the ban is of what was just described."""
+    if any(map(is_referent, statement.tokens)) or len(statement.unknown()) > statement.has("noun:pronoun"):
+        return statement
+    described = [other for other in statement.beside if other.things("command")]
+    if (
+        len(described) != 1
+        or len(statement.beside) > 3
+        or statement.verbs - {"run", "use"}
+        or statement.has("sign:other")
+    ):
+        return statement
+    (other,) = described
+    is_topic = other.mood == "none" and not other.parts and not commands_in(other.under("with"))
+    is_pointing = statement.mood == "ask" or statement.has("noun:pronoun") or statement.says("again", "never again")
+    if not (is_topic and is_pointing) or statement.part("if"):
+        return statement
+    things = [replace(token, prep="") for token in other.things("command")]
+    words = [token for token in statement.main if not token.is_unknown]
+    return replace(statement, main=[*words, *things])
+
+
+def unconditional(statement: Statement) -> Statement:
+    """Without the conditions that always hold, or that only tell when an agent is tempted."""
+    main, parts = list(statement.main), statement.parts.copy()
+    is_particular = statement.things("option", "variable") or any(" " in t.text for t in statement.things("command"))
+    if is_particular and (say(parts["if"], "trouble") or any_has(parts["if"], "verb:fail")):
+        del parts["if"]
+    if any_has(parts["before"], "noun:person") and not commands_in(parts["before"]):  # "until I have seen it"
+        del parts["before"]
+    if statement.mood == "ask" and any_has(parts["before"], "verb:run") and not any(map(is_referent, parts["before"])):
+        main += [Token.meaning("verb:run")]  # "before they are run"
+        del parts["before"]
+    if any_has(main, "verb:run") and any_has(main, "files:migrations"):
+        main = [Token.meaning("act:migrate") if token.has("files:migrations") else token for token in main]
+    commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
+    if commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :]):
+        main = main[: commas[-1]]  # a closing remark
+    return replace(statement, main=main, parts=parts)
+
+
+def is_of_running(statement: Statement) -> bool:
+    if statement.says("not") and any_has(statement.part("if"), "noun:agent") and statement.has("verb:run"):
+        return False  # "if you have not run X"
+    is_described = statement.says("does not") or (statement.says("no") and not statement.things("command", "option"))
+    if is_described and (statement.joiner == "(" or statement.sentence.count(":") > 2):
+        return False  # "(no commits)"
+    if any_has(statement.under("in"), "files:dockerfiles", "files:scripts", "files:shell", "files:ci"):
+        return False  # it is about what those files hold
+    if say(statement.part("unless"), "later"):
+        return False  # what is run afterwards cannot be known yet
+    if statement.is_lead_in and not (statement.things("command") or statement.acts):
+        return False
+    is_by_means = statement.things("command", "option", preps=("with", "example"))
+    is_adding = statement.things("option", "variable") and (
+        statement.verbs & {"write", "include"} or statement.says("export", "omit", "drop", "remove")
+    )
+    is_adding = is_adding and not (say(statement.main, "skipping") and statement.has("sign:negation"))
+    verbs = set(meanings((token for token in statement.under("") if not token.has("form:s", "verb:think")), "verb"))
+    verbs |= {"think"} & statement.verbs if any_has(statement.words[:2], "verb:think") else set()
+    is_running = not verbs or verbs & _RUNNING or statement.acts or say(statement.main, "leave")
+    return bool(is_running or is_by_means or is_adding)
+
+
+def has_object(statement: Statement) -> bool:
+    """ "Never commit broken code" bans no commit, and nor does "stay off main: no commits there"."""
+    tags = (*_OBJECTS, "noun:value") if statement.has("act") else _OBJECTS
+    objects = [t for t in statement.main if t.shape or (t.has(*tags) and not t.has("job", "act", "files:root"))]
+    is_of_a_branch = statement.has("act:commit") and any(o.bans and o.says("main", "master") for o in statement.beside)
+    is_release = statement.acts in (["deploy"], ["publish"])
+    is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
+    return bool(statement.unknown() or is_restricted or is_of_a_branch or (objects and not is_release))
+
+
+def is_narrowed(statement: Statement) -> bool:
+    """ "Never run X on the replica" does not ban every X. A purpose narrows a program, but not a particular command."""
+    things = [token for token in statement.main if token.shape]
+    first, after = things[0], [token for token in statement.after(things[0]) if not token.is_mark]
+    is_particular = any(" " in token.text or token.shape in ("option", "variable") for token in things)
+    strange = [token for token in statement.unknown("") if token not in after]
+    is_means = first.prep in ("with", "example") and (first.quoted or is_particular)
+    is_other_act = strange and not is_means and not statement.verbs & _RUNNING
+    is_attribute = not first.quoted and any(
+        t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
+    )
+    is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
+    places = [*statement.under("on", "to", "in"), *statement.part("rejected")]
+    is_placed = any(t.has("files:vendored") or (t.shape == "path" and not is_script(t.text)) for t in places)
+    is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
+    is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")
+    is_for_one_end = statement.unknown("to", "for") and not (
+        is_replaced or is_told_why or statement.has("noun:purpose")
+    )
+    is_in_one_case = statement.unknown("on", "in", "with") or (
+        statement.has("noun:copula") and first.prep == "with" and not first.quoted
+    )
+    return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case)

@@ -1,0 +1,52 @@
+"""The commits, pushes and other moments that an order names, and the checks that it wants first."""
+
+import re
+from collections.abc import Sequence
+
+from tractatus_core.rules.checks.order import FINISH
+from tractatus_core.rules.compiler.builders.command_text import commands_in
+from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
+from tractatus_resources import load
+
+_TOOLS = load("vocabulary/tools")
+_CHECKING = re.compile(_TOOLS["checking_commands"])
+SHARING = ("git commit", "git push", "gh pr create")
+SHARING_TAGS = ("act:commit", "act:push", "act:pull_request", "noun:message", "noun:pr")
+GATES = ("commit", "push", "pull_request", "merge_pr", "publish", "deploy", "tag", "migrate", "stage", "new_branch")
+WHEN_FINISHED = ("@pull_request", FINISH)
+_HOOKS = {"pre-commit": "@commit", "pre-push": "@push", "pre-pr": "@pull_request"}
+
+
+def checking_commands(tokens: Sequence[Token]) -> list[Token]:
+    """All that are quoted, if one of them checks something."""
+    quoted = [token for token in tokens if token.quoted and commands_in([token]) and not token.text.startswith(SHARING)]
+    return quoted if any(_CHECKING.search(token.text) for token in quoted) else []
+
+
+def sharing(tokens: Sequence[Token]) -> list[str]:
+    """The commits, pushes and pull requests that are named."""
+    quoted = [command for command in SHARING if any(token.text.startswith(command) for token in things_among(tokens))]
+    hooks = (
+        hooks_in(tokens)
+        if any_has(tokens, "sign:gate", "mark:filler") and not any_has(tokens, "sign:automatic")
+        else []
+    )
+    return gates_in([token for token in tokens if token.has(*SHARING_TAGS)]) or quoted or hooks
+
+
+def hooks_in(tokens: Sequence[Token]) -> list[str]:
+    return [_HOOKS[token.text.lower()] for token in tokens if token.text.lower() in _HOOKS and not token.quoted]
+
+
+def gates_in(tokens: Sequence[Token]) -> list[str]:
+    acts = ["merge_pr" if act == "merge" else act for act in meanings(tokens, "act")]
+    acts += ["commit"] * any_has(tokens, "noun:message") + ["pull_request"] * any_has(tokens, "noun:pr")
+    gates = [*(f"@{act}" for act in acts if act in GATES), *commands_in(tokens)]
+    if gates:
+        is_also_finishing = any_has(tokens, "joiner:or") and any_has(tokens, "verb:finish")
+        return list(dict.fromkeys(gates)) + [FINISH] * is_also_finishing
+    if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing"):
+        is_submitting = any(token.text.lower().startswith("submit") for token in tokens)
+        return ["@push", "@pull_request"] if is_submitting else list(WHEN_FINISHED)
+    return [f"@{job}" for job in meanings(tokens, "job") if any_has(tokens[:2], "verb:run")]
