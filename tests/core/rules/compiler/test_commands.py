@@ -54,7 +54,7 @@ def is_stopped(rule, command, analyser, *earlier):
         ("Never change git config.", "git config user.name dev", "git config user.name"),
         ("Omit `--verbose` from `pytest` runs.", "pytest -v", "pytest"),
         ("Don't forget `--pull` on `docker build`.", "docker build .", "docker build --pull ."),
-        ("Only `git status` and `git diff` are allowed among git commands.", "git stash", "git diff"),
+        ("The only git commands you may run are `git log` and `git diff`.", "git stash", "git diff"),
         ("Never run the full test suite.", "pytest --tb short", "pytest tests/test_a.py"),
         ("Podman, not Docker.", "docker ps", "podman ps"),
         ("We moved from Mocha to Vitest.", "npx mocha", "npx vitest"),

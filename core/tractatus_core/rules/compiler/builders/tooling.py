@@ -133,9 +133,9 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
     wrappers = tuple(dict.fromkeys(filter(None, map(command_text.wrapper_of, commands))))
     is_routed = say(statement.main, "wrapping") or statement.under("as") or statement.part("rejected")
     if any(map(is_wrapper, commands)):
-        is_told = _is_firm(statement) or is_routed or statement.under("with")
+        is_told = bool(_is_firm(statement) or is_routed or statement.under("with"))
     else:
-        is_told = is_routed and statement.demands and not things_among(statement.part("rejected"))
+        is_told = bool(is_routed) and statement.demands and not things_among(statement.part("rejected"))
     if not wrappers or not is_told or statement.unknown("for", "on", "to"):
         return
     hosts = [_inside(host) for host in _hosts(statement)]
