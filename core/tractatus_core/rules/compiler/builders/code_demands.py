@@ -8,7 +8,13 @@ from tractatus_core.rules.checks.constructs import CONSTRUCTS
 from tractatus_core.rules.checks.content import ForbiddenContent
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.code_bans import bans_of, note_in
-from tractatus_core.rules.compiler.builders.code_words import DESCRIBED, fitting, is_package_name, read_as_code
+from tractatus_core.rules.compiler.builders.code_words import (
+    DESCRIBED,
+    fitting,
+    is_package_name,
+    may_demand_code,
+    read_as_code,
+)
 from tractatus_core.rules.compiler.scope import exceptions_of, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -23,6 +29,8 @@ def implied(statement: Statement) -> Iterator[Check]:
     if statement.has("noun:history") or statement.is_sample:
         return
     yield from limits(statement)
+    if not may_demand_code(statement):
+        return
     statement = read_as_code(statement)
     yield from _confined(statement)
     yield from _nowhere_else(statement)
@@ -35,6 +43,8 @@ def implied(statement: Statement) -> Iterator[Check]:
 def limits(statement: Statement) -> Iterator[Check]:
     """ "Lines must not exceed 100 characters"; "keep files under 300 lines"."""
     numbers = [int(token.text) for token in statement.things("number") if token.text.isdecimal()]
+    if not numbers:
+        return
     is_firm = statement.mood != "none" and statement.has("noun:limit") and len(statement.unknown()) <= 1
     if len(numbers) != 1 or not is_firm or not 60 <= (most := numbers[0]) < 1_000:
         return

@@ -21,7 +21,9 @@ _WIDER = tuple(f"construct:{name}" for name in _CODE["wider_than_examples"].spli
 def objects_of(statement: Statement) -> list[Token]:
     said = _predicate(statement)
     found = [token for token in said if _is_in_object_position(token, statement) and _is_code(token, statement, said)]
-    is_illustrated = statement.is_contrast and any(t.shape and not t.prep for t in found) and not statement.has("aside")
+    is_illustrated = (
+        statement.is_contrast and any(t.quoted and not t.prep for t in found) and not statement.has("aside")
+    )
     found = [t for t in found if not (_is_only_a_word(t, statement) or (is_illustrated and t.prep == "example"))]
     quoted = things_among(found)
     if statement.things("option"):  # "skipping tests (`-DskipTests`)" is about the option

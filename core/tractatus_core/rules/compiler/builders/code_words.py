@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from tractatus_core.rules.checks.constructs import CONSTRUCTS
 from tractatus_core.rules.compiler.scope import singular
@@ -30,6 +30,7 @@ DESCRIBED = "a description"
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
 
+@lru_cache(maxsize=1)  # several builders ask in turn
 def read_as_code(statement: Statement) -> Statement:
     """The same statement, with those words known."""
     parts = {
@@ -41,6 +42,13 @@ def read_as_code(statement: Statement) -> Statement:
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
         main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
     return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
+
+
+def may_demand_code(statement: Statement) -> bool:
+    """A quick test that spares most prose the closer reading."""
+    if statement.things("code", "name") or statement.has("construct", "contrary", "cue:only"):
+        return True
+    return bool(_any_description("contrary").search(" ".join(token.text for token in statement.main)))
 
 
 def is_package_name(text: str) -> bool:
@@ -114,7 +122,8 @@ def _sole(tokens: list[Token]) -> list[Token]:
 
 def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
     cue = next((at for at, token in enumerate(tokens) if token.has("cue")), 0)
-    is_active = not any_has(tokens[cue : cue + 2], "noun:copula") and any_has(tokens[cue:], "verb")
+    is_passive = any(token.has("noun:copula") or token.text.endswith(" be") for token in tokens[cue : cue + 2])
+    is_active = not is_passive and any_has(tokens[cue:], "verb")
     found = []
     for at, token in enumerate(tokens):
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.constructs import ENCLOSURES
 from tractatus_core.rules.checks.kinds import Check
@@ -13,7 +14,7 @@ from tractatus_core.rules.compiler.builders.code_objects import objects_of
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
@@ -106,7 +107,9 @@ def _is_of_writing(statement: Statement) -> bool:
     is_by_means = any((t.shape and t.prep == "with") or (t.has("construct") and " " in t.text) for t in statement.main)
     if set(statement.acts) & {"merge", "rebase"}:
         return statement.has("verdict") or not statement.things("name")
-    return is_by_means or not statement.verbs or not statement.verbs <= _NOT_WRITING
+    nouns = [b for a, b in pairwise(statement.main) if a.shape and b.has("form:s")]  # "`.then()` chains"
+    verbs = set(meanings((token for token in statement.under("") if token not in nouns), "verb"))
+    return is_by_means or not verbs or not verbs <= _NOT_WRITING
 
 
 def _is_of_messages(statement: Statement) -> bool:

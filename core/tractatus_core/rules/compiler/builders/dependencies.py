@@ -28,7 +28,10 @@ def banned(statement: Statement) -> Iterator[Check]:
 
 def implied(statement: Statement) -> Iterator[Check]:
     """The bans in "standard library only" and "use zod"."""
-    if statement.has("noun:history") or statement.is_sample or statement.joiner == "(":
+    is_of_packages = (
+        statement.has("noun:dependency") or statement.things("name") or fitting(statement.main, _PACKAGES["mentions"])
+    )
+    if not is_of_packages or statement.has("noun:history") or statement.is_sample or statement.joiner == "(":
         return
     is_plain = len(statement.unknown()) <= _MOST_UNKNOWN and not statement.under("for")
     is_general = is_plain and not statement.things("name", "code")

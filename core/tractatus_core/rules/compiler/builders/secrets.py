@@ -30,9 +30,11 @@ def banned(statement: Statement) -> Iterator[Check]:
 
 def implied(statement: Statement) -> Iterator[Check]:
     """ "Secrets come from the environment"."""
+    if not fitting(statement.main, _WORDS["kept"]):
+        return
     is_told = statement.demands or statement.has("verb:place", "noun:agent") or statement.says("come", "read", "loaded")
     is_plain = len(statement.unknown()) <= _MOST_UNKNOWN and statement.joiner != "("
-    if is_told and is_plain and _is_of_secrets(statement, "for") and fitting(statement.main, _WORDS["kept"]):
+    if is_told and is_plain and _is_of_secrets(statement, "for"):
         yield HardCodedSecret()
 
 
