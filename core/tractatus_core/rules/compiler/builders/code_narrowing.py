@@ -94,6 +94,7 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
     telling = ("with", "as", "from") if is_method else ("on", "with", "as", "from")
     strange += [token for token in after if token.is_unknown and token.prep in telling]
     strange += [token for token in after if token.prep == "as" and token.text in ("argument", "parameter", "key")]
+    strange += [token for token in after if token.prep == "with" and token.has("noun:secret")]
     beside_code = [
         token
         for token in statement.things("code", "name", preps=("in", "on", "for", "to"))
@@ -105,5 +106,7 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
 def _is_for_one_end(statement: Statement, after: Sequence[Token], is_common: bool) -> bool:
     """Code with one job is banned by banning it for that job. Code with many is not."""
     ends = [token for token in after if token.is_unknown and token.prep in ("for", "to")]
+    if is_common and any(token.prep == "to" for token in after):
+        return True
     is_single_minded = bool(statement.recommended or statement.has("noun:purpose") or statement.things("code"))
     return bool(ends) and (is_common or not is_single_minded or not any(token.quoted for token in statement.main))

@@ -73,7 +73,7 @@ def _groups(description: str) -> list[re.Pattern[str]]:
 
 def _described(tokens: Sequence[Token], group: str) -> list[Token]:
     """ "Build SQL by joining strings" names a construct, in whatever order."""
-    words = [token for token in tokens if not (token.has("cue") or token.shape == "path" or token.is_mark)]
+    words = [t for t in tokens if not (t.has("cue") or t.is_mark or (t.shape == "path" and t.text != ".js"))]
     if not _any_description(group).search(" ".join(token.text for token in words)):
         return list(tokens)
     for tag, description in _DESCRIPTIONS:
@@ -113,7 +113,8 @@ def _sole(tokens: list[Token]) -> list[Token]:
     telling = [
         t
         for t in tokens
-        if not (t.is_mark or t.has("cue", "mark", "prep", "joiner", "files", "verb:write", "verb:use"))
+        if t.text.lower() in _SOLE
+        or not (t.is_mark or t.has("cue", "mark", "prep", "joiner", "files", "verb:write", "verb:use"))
     ]
     if not all(token.text.lower() in _SOLE for token in telling) or any_has(tokens, "noun:pronoun"):
         return tokens

@@ -49,7 +49,8 @@ def _none_at_all(statement: Statement) -> Iterator[Check]:
     names_runtime_key = any(token.quoted and token.text in _PACKAGES["runtime_keys"] for token in statement.main)
     spares_dev = statement.has("noun:runtime") or names_runtime_key or bool(fitting(others, "dev test"))
     yield NewDependency(except_dev=spares_dev, paths=_folders(statement))
-    if any(fitting(other.main, _PACKAGES["standard_only"]) for other in (statement, *statement.beside)):
+    firm = [other for other in (statement, *statement.beside) if not other.hedged]
+    if statement.says("third-party imports") or any(fitting(other.main, _PACKAGES["standard_only"]) for other in firm):
         yield ForbiddenContent(named="third_party_import", paths=_folders(statement), except_paths=("@tests",))
 
 
@@ -79,12 +80,13 @@ def _is_of_any_package(statement: Statement) -> bool:
     is_of_entries = into_manifest and statement.says("anything", "entries", "nothing")
     named = [token for token in statement.things("name", "code", "command") if token.prep in ("", "example", "to")]
     is_of_some = any(token.text not in _PACKAGES["runtime_keys"] for token in named)
+    is_of_entries = is_of_entries or (statement.says("add", "adding") and statement.has("act:upgrade"))
     return (is_of_entries or any_has(statement.under("", "of"), "noun:dependency")) and not is_of_some
 
 
 def _is_of_adding(statement: Statement) -> bool:
     is_bare = all(t.shape == "path" or t.has("cue", "noun", "mark", "verb:include", "prep") for t in statement.words)
-    is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero") or is_bare
+    is_new = statement.has("noun:new", "sign:foreign") or statement.says("zero", "third-party imports") or is_bare
     is_adding = statement.verbs & {"write", "install", "import"}
     return bool(is_adding) or (is_new and statement.verbs <= {"use", "include", "finish"})
 
@@ -96,7 +98,11 @@ def _is_narrowed(statement: Statement) -> bool:
         t.has("noun:purpose") and not t.has("verb") for t in statement.under("")
     )
     return bool(
-        is_of_how or is_by_tool or is_of_one_sort or set(statement.acts) - {"install"} or is_conditional(statement)
+        is_of_how
+        or is_by_tool
+        or is_of_one_sort
+        or set(statement.acts) - {"install", "upgrade"}
+        or is_conditional(statement)
     )
 
 

@@ -17,7 +17,8 @@ _MOST_UNKNOWN = 3
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    if not _is_of_secrets(statement) or is_conditional(statement):
+    is_within_a_value = statement.says("real") and any_has(statement.under("with"), "noun:secret")
+    if not (is_within_a_value or _is_of_secrets(statement)) or is_conditional(statement):
         return
     is_committed = statement.has("act:commit", "act:push", "noun:git")
     if is_committed or fitting(statement.main, _WORDS["written"]) or _is_of_files(read_as_code(statement)):

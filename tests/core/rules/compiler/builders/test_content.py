@@ -78,6 +78,10 @@ USES = [
     ("Don't call `fetch` inside `useEffect`.", "a.tsx: useEffect(() => {\n  fetch(a)\n})", "fetch(a)"),
 ]
 DESCRIPTIONS = [
+    ("Imports must have the `.js` extension.", "a.ts: import a from './a'", "import a from './a.js'"),
+    ("No file extensions in imports.", "a.ts: import a from './a.ts'", "import './a.css'"),
+    ("No classes.", "a.ts: export class A {}", "class A extends Error {}"),
+    ("Use single quotes.", 'a.tsx: const a = "b"', 'const a = <p id="b" />'),
     ("Don't build queries by concatenating strings.", 'a.py: run("SELECT a FROM b WHERE c = " + c)', 'run("SELECT a")'),
     ("Never swallow errors.", "a.py: try: a()\nexcept OSError:\n    pass", "try: a()\nexcept OSError:\n    raise"),
     ("Colours must not be hard-coded.", "a.css: a { color: #ff0000; }", "a { color: var(--a); }"),
@@ -141,6 +145,8 @@ SECRETS = [
     ("Keep credentials out of the code.", f"a.py: {KEY}", 'password = "changeme"'),
 ]
 NO_CHECK = [
+    "Use `errors.Is`, not `==`, to compare errors.",
+    "No `.unwrap()` in a function returning `Result`.",
     "Don't use `useEffect` for fetching data.",
     "Never bypass `validate()`.",
     "Don't mock the database.",
