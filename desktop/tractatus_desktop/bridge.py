@@ -23,6 +23,7 @@ class Bridge(QObject):
         super().__init__()
         self.core = core
         self.approval: ApprovalDialog | None = None
+        self._closed = False
         self._worker = ThreadPoolExecutor(1, "desktop")
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         core.basics.changed.subscribe(lambda: self.post(self.changed.emit))
@@ -78,7 +79,9 @@ class Bridge(QObject):
     def close(self) -> None:
         if self.approval:
             self.approval.close()
+        self._closed = True
         self._worker.shutdown()
 
     def _call(self, action: Callable[[], object]) -> None:
-        action()
+        if not self._closed:  # what was still on its way must not reach a core that has stopped
+            action()

@@ -22,10 +22,12 @@ class Loader(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "loader")
         self._latest = self._running = 0
-        self.busy = False
+        self.busy = self._closed = False
         self._finished.connect(self._deliver)
 
     def load(self, read: Callable[[], Any], show: Callable[[Any], object]) -> None:
+        if self._closed:  # a change can finish, and ask for a refresh, while the app quits
+            return
         self._latest += 1
         self.busy = True
         self._thread.submit(self._run, self._latest, read, show)
@@ -39,6 +41,7 @@ class Loader(QObject):
         self.busy = False
 
     def close(self) -> None:
+        self._closed = True
         self.cancel()
         self._thread.shutdown()
 
