@@ -8,12 +8,14 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import (
     commands,
     content,
+    dependencies,
     files,
     git,
-    holdings,
+    headers,
     messages,
     order,
     ports,
+    secrets,
     tooling,
     values,
 )
@@ -29,8 +31,8 @@ _BANS: tuple[tuple[_Builder, ...], ...] = (
     (ports.banned, values.banned),
     (
         messages.checks,
-        holdings.secrets,
-        holdings.dependencies,
+        secrets.banned,
+        dependencies.banned,
         content.banned,
         files.banned,
         files.elsewhere,
@@ -41,7 +43,7 @@ _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
     (order.checks,),
     (git.checks, messages.checks),
     (ports.pinned, values.pinned),
-    (content.required, holdings.headers, files.required, tooling.required),
+    (content.required, headers.required, files.required, tooling.required),
 )
 
 

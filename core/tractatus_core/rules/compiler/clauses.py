@@ -84,7 +84,8 @@ def _governor(token: Token, prep: str) -> str:
 
 def _resumes(clause: Clause, name: str, token: Token) -> bool:
     """The main part goes on after a phrase within its subject: "Anything outside `src/` is off limits"."""
-    has_predicate = any_has(clause.main, "cue", "verdict", "noun:copula") or is_order(clause.main)
+    is_negated_subject = any_says(clause.main[:1], "no", "nothing", "nobody") and not any_has(clause.main, "verb")
+    has_predicate = any_has(clause.main[is_negated_subject:], "cue", "verdict", "noun:copula") or is_order(clause.main)
     is_predicate = token.has("verdict") or (token.has("cue") and name == "except")
     return name in ("except", "without") and is_predicate and bool(clause.main) and not has_predicate
 

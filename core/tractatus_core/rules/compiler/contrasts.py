@@ -35,7 +35,14 @@ def _sides(statement: Statement, following: Statement | None) -> tuple[list[Toke
         return rejected, statement.main
     if statement.demands and statement.has("verb:replace"):
         return things_among(statement.under("", "from")), things_among(statement.under("with", "to", "for"))
-    if following and following.joiner == "→" and statement.mood in ("none", "order") and things_among(following.main):
+    if (
+        following
+        and following.joiner == "→"
+        and statement.joiner != "→"
+        and statement.sentence.count("→") + statement.sentence.count("->") < 2
+        and statement.mood in ("none", "order")
+        and things_among(following.main)
+    ):
         words = (*statement.words, *following.words)
         is_swap = all(token.shape or token.has("joiner", "verb:use", "verb:write", "mark") for token in words)
         is_framed = any(frame.mood != "none" or frame.has("verb:replace") for frame in statement.frames[-2:])

@@ -79,10 +79,15 @@ def _is_a_remark(statement: Statement) -> bool:
 
 
 def _is_a_loose_item(statement: Statement) -> bool:
-    """It took its mood from a lead-in, but talks of other things, or names a trouble whose cure follows an arrow."""
-    has_cure = any(other.joiner == "→" and other.mood == "order" for other in statement.beside)
+    """It took its mood from a lead-in, but talks of other things, or is a trouble and its cure: "errors → run X"."""
+    is_cure = any(other.joiner == "→" and other.has("verb:run") for other in (statement, *statement.beside))
     is_wordy = len(statement.unknown()) > 2 and not statement.has("cue")
-    return statement.demands and bool(statement.leans_on) and (is_wordy or (has_cure and statement.joiner != "→"))
+    is_report = (
+        any_has(statement.frames[-1].words[:1], "sign:report") and len(statement.frames[-1].words) == 1
+        if statement.frames
+        else False
+    )
+    return is_report or (statement.demands and bool(statement.leans_on) and (is_wordy or is_cure))
 
 
 def _is_about_one_case(statement: Statement) -> bool:

@@ -111,6 +111,8 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False
     if lead.has("label:allow"):
         return True
+    if lead.bans and lead.has("verb:edit") and (statement.things("number") or statement.has("service")):
+        return False  # "Ports (do not change them):" fixes what it lists
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
     if statement.mood == "order":

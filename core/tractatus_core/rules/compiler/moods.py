@@ -21,6 +21,8 @@ _OF_PRACTICE = ("verb:use", "verb:import", "verb:include", "verb:place", "verb:w
 
 def mood_of(clause: Clause) -> Mood:
     main = clause.main
+    if len(main) > 1 and any_has(main[-1:], "cue") and not main[-1].text[0].isalnum():  # "`x` ❌"
+        return "forbid" if main[-1].has("cue:forbid") else "require"
     for at, token in enumerate(main):
         if token.has("cue:allow") and not any_has(main, "cue:only") and not any_has(main[:at], "cue:forbid"):
             return "forbid" if any_has(main[at + 1 :], "cue:forbid", "verdict:forbid") else "allow"

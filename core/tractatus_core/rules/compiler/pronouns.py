@@ -25,6 +25,9 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
     is_entry = statement.joiner == "-" and not wants_path and any(other.things("command") for other in earlier[:1])
+    earlier = (
+        earlier[-2:-1] if statement.says("the former") and len(earlier) > 1 and earlier[-1].joiner == "→" else earlier
+    )
     for other in earlier[:1] if is_entry else (*reversed(earlier), *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
@@ -87,6 +90,7 @@ def topic_of(statement: Statement, wants_path: bool) -> list[Token]:
 
 
 def _subject(tokens: Sequence[Token]) -> list[Token]:
+    tokens = tokens[3:] if any_says(tokens[:1], "there") and any_says(tokens[2:3], "no") else tokens
     end = next(
         (at for at, t in enumerate(tokens) if at and t.has("noun:copula", "form:s") and not is_referent(t)), None
     )
@@ -129,7 +133,7 @@ def _lacks_object(statement: Statement) -> bool:
         token
         for token in filter(is_referent, statement.main)
         if not (is_placed and token.prep == "in")
-        and (token.shape or not (token.prep in ("in", "with", "for") or token.has("verb")))
+        and (token.shape or not (token.prep in ("in", "to", "with", "for") or token.has("verb")))
     ]
     is_subjectless = statement.joiner == "," and any_has(statement.main[:1], "cue") and statement.has("noun:copula")
     is_staging = all(token.has("act:commit", "act:stage", "act:push") for token in own)

@@ -161,6 +161,8 @@ def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
             yield Token(" ".join(words[start:end]), tags)
         elif piece.shape:
             yield piece
+        elif piece.text in ("grep", "cat") and words[end : end + 1] in (["it"], ["them"]):
+            yield replace(piece, tags=known["read",])
         else:
             is_written_so = piece.text != words[start] and (piece.text,) in known
             shape = shape_of_word(piece.text)
