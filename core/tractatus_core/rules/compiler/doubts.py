@@ -79,15 +79,19 @@ def _is_a_remark(statement: Statement) -> bool:
 
 
 def _is_a_loose_item(statement: Statement) -> bool:
-    """It took its mood from a lead-in, but talks of other things, or is a trouble and its cure: "errors → run X"."""
-    is_cure = any(other.joiner == "→" and other.has("verb:run") for other in (statement, *statement.beside))
+    """It took its mood from a lead-in, but talks of other things."""
     is_wordy = len(statement.unknown()) > 2 and not statement.has("cue")
-    is_report = (
-        any_has(statement.frames[-1].words[:1], "sign:report") and len(statement.frames[-1].words) == 1
-        if statement.frames
-        else False
+    return statement.demands and bool(statement.leans_on) and is_wordy
+
+
+def _is_troubleshooting(statement: Statement) -> bool:
+    """ "Lint errors → run X" is a cure, and "Fix: added X" a report."""
+    label = [token for frame in statement.frames[-1:] for token in frame.words]
+    is_report = len(label) == 1 and any_has(label, "sign:report") and not statement.has("cue")
+    has_cure = any(other.joiner == "→" and other.has("verb:run") for other in (statement, *statement.beside))
+    return is_report or (
+        has_cure and statement.sentence.count("→") == 1 and any_has(statement.surroundings, "sign:trouble")
     )
-    return is_report or (statement.demands and bool(statement.leans_on) and (is_wordy or is_cure))
 
 
 def _is_about_one_case(statement: Statement) -> bool:
@@ -108,4 +112,12 @@ def _is_about_one_case(statement: Statement) -> bool:
     )
 
 
-_DOUBTS = (_only_describes, _tells_what_code_does, _is_buried, _is_a_remark, _is_a_loose_item, _is_about_one_case)
+_DOUBTS = (
+    _only_describes,
+    _tells_what_code_does,
+    _is_buried,
+    _is_a_remark,
+    _is_a_loose_item,
+    _is_troubleshooting,
+    _is_about_one_case,
+)

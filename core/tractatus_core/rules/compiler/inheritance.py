@@ -11,6 +11,8 @@ _TIMING = ("before", "after", "if", "unless", "without", "except")
 
 def is_open(frame: Statement) -> bool:
     """It has something to say, and leaves it to what follows to say about what."""
+    if any_says(frame.part("if"), "skip", "forget", "omit"):  # "CI fails if you skip these:" only gives a reason
+        return False
     if frame.mood == "none":
         return bool(frame.part("before", "after", "if")) or "rejected" in frame.parts or frame.has("noun:agent")
     is_a_rule_itself = len(frame.words) > 3 and len(frame.unknown("")) > 1 and not frame.sentence.endswith(":")
@@ -26,7 +28,9 @@ def lead_among(frames: Sequence[Statement]) -> Statement | None:
     if not speaking:
         return None
     lead = next((f for f in reversed(speaking) if f.mood != "none" or "rejected" in f.parts), speaking[-1])
-    if any(not is_open(frame) and frame.mood != "none" for frame in frames[frames.index(lead) :]):
+    if any(
+        not is_open(frame) and frame.mood != "none" and not frame.part("if") for frame in frames[frames.index(lead) :]
+    ):
         return None
     parts = {name: part for frame in speaking for name, part in frame.parts.items() if name in _TIMING and part}
     is_column_of_bans = lead.mood == "none" and "rejected" in lead.parts and not lead.main  # "Instead of"
