@@ -8,6 +8,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import PinnedPort, PinnedValue
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.ports import port_numbers
+from tractatus_core.rules.compiler.sifting import sifted
 from tractatus_core.rules.compiler.statements import Statement
 
 
@@ -46,7 +47,7 @@ def reconciled(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Chec
                 others = dict.fromkeys(value for value in (*check.also, *pins[_subject(check)]) if value != check.value)
                 check = check.model_copy(update={"also": tuple(others)})
             settled[-1].append(check)
-    return settled
+    return sifted([(statement, checks) for (statement, _), checks in zip(built, settled, strict=True)])
 
 
 def _subject(check: PinnedPort | PinnedValue) -> str:

@@ -1,0 +1,160 @@
+"""The last stage: dropping a check that says more than its statement does, or that the rest of the file belies."""
+
+import re
+from collections.abc import Sequence
+
+from tractatus_core.rules.checks.command import ForbiddenCommand
+from tractatus_core.rules.checks.content import ForbiddenContent
+from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.message import Message
+from tractatus_core.rules.checks.order import RequiredBefore
+from tractatus_core.rules.checks.path import ProtectedPath
+from tractatus_core.rules.checks.pinned import PinnedValue
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
+from tractatus_resources import load
+
+_WORDS = load("vocabulary/sifting")
+_EVERYDAY_CODE = frozenset(_WORDS["everyday_code"].split())
+_LONGEST_TITLE = 6
+
+
+def sifted(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Check]]:
+    """Each statement's checks, in the same order, without the doubtful ones."""
+    advised = {thing.text for statement, _ in built for thing in _advised_by(statement)}
+    return [
+        [
+            check
+            for check in checks
+            if not _is_belied(statement, check, advised) and not any(sign(statement, check) for sign in _SIGNS)
+        ]
+        for statement, checks in built
+    ]
+
+
+def _advised_by(statement: Statement) -> list[Token]:
+    is_advice = not statement.bans and not statement.is_sample and statement.has("verb:use", "verb:run")
+    is_of_use = statement.demands or any_has(statement.part("if"), "verb:use")
+    return statement.things("code", "name", "command", preps=("",)) if is_advice and is_of_use else []
+
+
+def _is_belied(statement: Statement, check: Check, advised: set[str]) -> bool:
+    """The file advises the very thing elsewhere, so a ban made in passing holds only for the case at hand."""
+    is_in_passing = statement.is_contrast or statement.is_sample or statement.joiner != "."
+    if isinstance(check, ForbiddenCommand):
+        return is_in_passing and check.command in advised and not (check.unless or check.whole or check.mentioning)
+    return is_in_passing and _code_banned_everywhere(check) in advised
+
+
+def _code_banned_everywhere(check: Check) -> str:
+    if not isinstance(check, ForbiddenContent):
+        return ""
+    return "" if check.paths or check.except_paths or check.inside or check.unless or check.used_as else check.code
+
+
+def _is_under(statement: Statement, titles: str) -> bool:
+    return any(len(f.words) <= _LONGEST_TITLE and any_says(f.tokens, *_WORDS[titles]) for f in statement.frames)
+
+
+def _bans_an_everyday_word(statement: Statement, check: Check) -> bool:
+    """A word that all code has, from a statement that goes on to say which use of it is meant."""
+    if not isinstance(check, ForbiddenContent) or check.code.lower() not in _EVERYDAY_CODE:
+        return False
+    if check.used_as or check.inside:
+        return check.used_as == "word" and bool(statement.under("for"))
+    rest = [token for word in statement.main if word.text == check.code for token in statement.after(word)]
+    goes_on = any(not (t.shape or t.is_mark or t.has("joiner", "mark", "verdict") or t.prep == "in") for t in rest)
+    return goes_on or not statement.has("verb:use", "verb:write", "cue", "verdict")
+
+
+def _bans_a_qualifier(statement: Statement, check: Check) -> bool:
+    """In "no calls to functions marked `@internal`", the mark itself is not banned."""
+    words = [token for token in statement.words if not token.has("prep")]
+    return isinstance(check, ForbiddenContent) and any(
+        token.text == check.code and any_says([before], *_WORDS["qualifiers"]) and not earlier.has("cue", "noun:copula")
+        for earlier, before, token in zip(words, words[1:], words[2:], strict=False)
+    )
+
+
+def _drops_a_restriction(statement: Statement, check: Check) -> bool:
+    """ "No `@see` tags that the formatter would strip" leaves the other tags alone."""
+    if not _code_banned_everywhere(check):
+        return False
+    rest = statement.after(things[-1]) if (things := statement.things("code", "name")) else []
+    return any_says(rest, "that") and any(token.is_unknown for token in rest) and not statement.has("verdict")
+
+
+def _drops_its_condition(statement: Statement, check: Check) -> bool:
+    """It stands under "If the cache is shared:", which no check can tell."""
+    conditions = [f.part("if") for f in statement.frames if f.sentence.lower().startswith("if ") and not f.words]
+    return bool(_code_banned_everywhere(check)) and any(not any_has(c, "noun:agent") for c in conditions if c)
+
+
+def _guesses_at_a_place(statement: Statement, check: Check) -> bool:
+    """Its exception is a folder named after some word of a wordy statement."""
+    if not isinstance(check, ForbiddenContent) or not check.except_paths or not check.code:
+        return False
+    is_named = any(token.shape == "path" or token.has("files", "noun:production") for token in statement.tokens)
+    is_wordy = len(statement.unknown()) > 1 or any_says(statement.part("except")[:1], "what")
+    return is_wordy and not is_named and not statement.allowed
+
+
+def _protects_the_whole_for_a_part(statement: Statement, check: Check) -> bool:
+    """ "Leave the `tox.ini` ignore list alone" leaves the rest of the file open."""
+    following = [t for path in statement.things("path", preps=("",)) for t in statement.after(path)[:2] if not t.prep]
+    return isinstance(check, ProtectedPath) and any_says(following, *_WORDS["file_parts"])
+
+
+def _demands_what_cannot_pass(_: Statement, check: Check) -> bool:
+    return isinstance(check, RequiredBefore) and bool(check.run) and all(map(_cannot_pass, check.run))
+
+
+def _cannot_pass(command: str) -> bool:
+    """A watcher never ends, and nobody runs an illustration as it is written."""
+    is_endless = re.split(r"run |:| --", command)[-1] in _WORDS["endless"]
+    return is_endless or any(word in _WORDS["stand_ins"] for word in re.findall(r"([a-z]+)_", command))
+
+
+def _tells_of_trouble(statement: Statement, _: Check) -> bool:
+    """Under "Troubleshooting" or "Common mistakes", "Not closing `conn`" and a wordy diagnosis are no rules."""
+    is_omission = any_says(statement.words[:1], "not", "missing", "forgetting")
+    is_diagnosis = len(statement.unknown()) > 1 and not any_has(statement.words[:1], "cue", "form:base")
+    return (is_omission or is_diagnosis) and _is_under(statement, "trouble_titles")
+
+
+def _describes_the_products_messages(statement: Statement, check: Check) -> bool:
+    """A format that the product writes is no rule for the agent's own commits."""
+    if not isinstance(check, Message) or check.forbidden or not (check.text or check.formats):
+        return False
+    is_demanded = any_has((*statement.main, *statement.surroundings), "cue:require", "verdict:require")
+    return _is_under(statement, "account_titles") and not is_demanded
+
+
+def _reports_what_happens(statement: Statement, _: Check) -> bool:
+    """ "Logs are never automatically deleted", "Added `retries: 3` to the client"."""
+    is_automatic = statement.says("automatically") and statement.says("is", "are") and statement.bans
+    is_history = statement.mood == "none" and any(
+        token.has("form:ed") and token.has("verb:write", "verb:edit", "verb:delete") for token in statement.words[:1]
+    )
+    return (is_automatic and not statement.has("verdict", "files:generated")) or is_history
+
+
+def _pins_one_of_two_ways(statement: Statement, check: Check) -> bool:
+    """ "Use Go 1.22 or `docker compose run app`" offers a choice."""
+    others = [token for word in statement.main if word.has("joiner:or") for token in statement.after(word)[:1]]
+    return isinstance(check, PinnedValue) and any(" " in token.text for token in things_among(others))
+
+
+_SIGNS = (
+    _bans_an_everyday_word,
+    _bans_a_qualifier,
+    _drops_a_restriction,
+    _drops_its_condition,
+    _guesses_at_a_place,
+    _protects_the_whole_for_a_part,
+    _demands_what_cannot_pass,
+    _tells_of_trouble,
+    _describes_the_products_messages,
+    _reports_what_happens,
+    _pins_one_of_two_ways,
+)

@@ -1,0 +1,37 @@
+"""Each sign drops the doubtful check, and leaves the plain rule that is nearest to it."""
+
+import pytest
+
+from tractatus_core.rules.compiler.compile import read_directives
+
+PAIRS = [
+    ("Never use `null` for a missing price.", "Never use `null`."),
+    ("Do not call helpers annotated with `@Beta`.", "Do not use `@Beta`."),
+    ("Do not add `@see` tags that Doxygen would discard.", "Do not add `@see` tags."),
+    ("If the cache is sharded:\n\n- Never use `scanAll()`.", "Caching:\n\n- Never use `scanAll()`."),
+    ("Don't edit the `tox.ini` ignore list.", "Don't edit `tox.ini`."),
+    ("Run `npm run css:watch` before committing.", "Run `npm run css:build` before committing."),
+    ("Run `pytest -k test_my_case` before committing.", "Run `pytest -k smoke` before committing."),
+    ("## Common mistakes\n\n- Not handling `onAbort`", "## Common mistakes\n\n- Never use `onAbort`"),
+    ("Files in `spool/` are never automatically deleted.", "Files in `spool/` must never be deleted."),
+    ("Use Python 3.12 or `docker compose run app`.", "Use Python 3.12."),
+    (
+        "Use `fetchOne()` instead of `fetchAll()`.\n\nFor exports, use `fetchAll()`.",
+        "Use `fetchOne()` instead of `fetchAll()`.\n\nFor exports, use `stream()`.",
+    ),
+]
+
+
+def checks(text):
+    return [check for directive in read_directives(text) for check in directive.checks]
+
+
+@pytest.mark.parametrize(("doubtful", "plain"), PAIRS)
+def test_only_the_plain_rule_gets_a_check(doubtful, plain):
+    assert not checks(doubtful)
+    assert checks(plain)
+
+
+def test_a_sifted_rule_stays_as_a_reminder():
+    (directive,) = read_directives("Don't edit the `tox.ini` ignore list.")
+    assert not directive.checks
