@@ -35,7 +35,7 @@ def sifted(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Check]]:
 def _advised_by(statement: Statement) -> list[Token]:
     is_advice = not statement.bans and not statement.is_sample and statement.has("verb:use", "verb:run")
     is_of_use = statement.demands or any_has(statement.part("if"), "verb:use")
-    return statement.things("code", "name", "command", preps=("",)) if is_advice and is_of_use else []
+    return statement.things("code", "name", "command", preps=("", "for")) if is_advice and is_of_use else []
 
 
 def _is_belied(statement: Statement, check: Check, advised: set[str]) -> bool:
@@ -127,7 +127,7 @@ def _describes_the_products_messages(statement: Statement, check: Check) -> bool
     if not isinstance(check, Message) or check.forbidden or not (check.text or check.formats):
         return False
     is_demanded = any_has((*statement.main, *statement.surroundings), "cue:require", "verdict:require")
-    return _is_under(statement, "account_titles") and not is_demanded
+    return any_has(statement.surroundings, "sign:account") and not is_demanded
 
 
 def _reports_what_happens(statement: Statement, _: Check) -> bool:
@@ -145,7 +145,60 @@ def _pins_one_of_two_ways(statement: Statement, check: Check) -> bool:
     return isinstance(check, PinnedValue) and any(" " in token.text for token in things_among(others))
 
 
+def _bans_half_of_a_deed(statement: Statement, check: Check) -> bool:
+    """ "Don't cd into a package and run make" and "no `open()` followed by `seek()`" ban neither half alone."""
+    joiners = {other.joiner for other in _same_sentence(statement) if other.bans}
+    if isinstance(check, ForbiddenCommand):
+        return check.command in _WORDS["stepping_commands"] and "and" in joiners
+    return bool(_code_banned_everywhere(check)) and "followed by" in statement.sentence
+
+
+def _same_sentence(statement: Statement) -> list[Statement]:
+    return [other for other in statement.beside if other.sentence == statement.sentence and other is not statement]
+
+
+def _rejects_for_one_task(statement: Statement, check: Check) -> bool:
+    """In "sorting customer surnames must use `collate()` rather than `sort()`", other sorting is free."""
+    if not (statement.is_contrast and _code_banned_everywhere(check)):
+        return False
+    choices = [other for other in _same_sentence(statement) if other.part("rejected")]
+    return any(any_has(other.words[:1], "form:ing") and len(other.unknown()) > 1 for other in choices)
+
+
+def _bans_a_naming_pattern(statement: Statement, check: Check) -> bool:
+    """Under "Naming", `get_*` is about what is defined, and a search would find every call of a library's too."""
+    return _code_banned_everywhere(check).endswith("_*") and _is_under(statement, "naming_titles")
+
+
+def _demands_an_option(statement: Statement, check: Check) -> bool:
+    """What is offered as a shortcut or an alternative is not one more step."""
+    openings = [token for one in (statement, *statement.frames[-1:]) for token in one.tokens[:1]]
+    return isinstance(check, RequiredBefore) and any_says(openings, *_WORDS["offers"])
+
+
+def _waits_for_itself(_: Statement, check: Check) -> bool:
+    """The step that is asked for was also taken for the gate, so it could never be run."""
+    if not isinstance(check, RequiredBefore):
+        return False
+    return any(gate.rpartition("/")[2].startswith(f"{run} run") for gate in check.before for run in check.run)
+
+
+def _protects_the_wrong_thing(statement: Statement, check: Check) -> bool:
+    """Code was taken for a file, "them" for one file, or what tests may not do for what the agent may not."""
+    if not isinstance(check, ProtectedPath):
+        return False
+    is_code = any(path in _WORDS["not_files"] for path in check.paths)
+    is_one_file = len(check.paths) == 1 and re.fullmatch(r"[\w/-]+\.\w+", check.paths[0])
+    return is_code or bool(is_one_file and statement.says("them")) or any_has(statement.under("from"), "job:tests")
+
+
 _SIGNS = (
+    _bans_half_of_a_deed,
+    _rejects_for_one_task,
+    _bans_a_naming_pattern,
+    _demands_an_option,
+    _waits_for_itself,
+    _protects_the_wrong_thing,
     _bans_an_everyday_word,
     _bans_a_qualifier,
     _drops_a_restriction,
