@@ -33,9 +33,13 @@ def sifted(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Check]]:
 
 
 def _advised_by(statement: Statement) -> list[Token]:
-    is_advice = not statement.bans and not statement.is_sample and statement.has("verb:use", "verb:run")
-    is_of_use = statement.demands or any_has(statement.part("if"), "verb:use")
-    return statement.things("code", "name", "command", preps=("", "for")) if is_advice and is_of_use else []
+    """What it says to use or run, or says when to."""
+    if statement.bans or statement.is_sample:
+        return []
+    if any_says(statement.part("if")[:1], "to"):
+        return things_among(statement.part("if"))
+    is_advice = any(token.has("verb:use", "verb:run") and token.has("form:base") for token in statement.under(""))
+    return statement.things("code", "name", "command", preps=("",)) if is_advice else []
 
 
 def _is_belied(statement: Statement, check: Check, advised: set[str]) -> bool:
@@ -112,7 +116,7 @@ def _demands_what_cannot_pass(_: Statement, check: Check) -> bool:
 def _cannot_pass(command: str) -> bool:
     """A watcher never ends, and nobody runs an illustration as it is written."""
     is_endless = re.split(r"run |:| --", command)[-1] in _WORDS["endless"]
-    return is_endless or any(word in _WORDS["stand_ins"] for word in re.findall(r"([a-z]+)_", command))
+    return is_endless or any(word in _WORDS["stand_ins"] for word in re.findall(r"([a-z]+)[_-]", command))
 
 
 def _tells_of_trouble(statement: Statement, _: Check) -> bool:
@@ -147,22 +151,29 @@ def _pins_one_of_two_ways(statement: Statement, check: Check) -> bool:
 
 def _bans_half_of_a_deed(statement: Statement, check: Check) -> bool:
     """ "Don't cd into a package and run make" and "no `open()` followed by `seek()`" ban neither half alone."""
-    joiners = {other.joiner for other in _same_sentence(statement) if other.bans}
-    if isinstance(check, ForbiddenCommand):
-        return check.command in _WORDS["stepping_commands"] and "and" in joiners
-    return bool(_code_banned_everywhere(check)) and "followed by" in statement.sentence
+    if isinstance(check, ForbiddenCommand) and check.command in _WORDS["stepping_commands"]:
+        return any(other.joiner == "and" and other.sentence == statement.sentence for other in statement.beside)
+    return isinstance(check, ForbiddenContent) and f"`{check.code}` followed by `" in statement.sentence
 
 
-def _same_sentence(statement: Statement) -> list[Statement]:
-    return [other for other in statement.beside if other.sentence == statement.sentence and other is not statement]
+def _holds_in_one_state(statement: Statement, check: Check) -> bool:
+    """ "Push with `-u` if the branch has no upstream" asks nothing of the other pushes."""
+    condition = statement.part("if")
+    is_of_a_state = any_has(condition, "noun:copula", "verb:include") and any(token.is_unknown for token in condition)
+    return isinstance(check, ForbiddenCommand) and statement.demands and is_of_a_state
 
 
-def _rejects_for_one_task(statement: Statement, check: Check) -> bool:
-    """In "sorting customer surnames must use `collate()` rather than `sort()`", other sorting is free."""
-    if not (statement.is_contrast and _code_banned_everywhere(check)):
-        return False
-    choices = [other for other in _same_sentence(statement) if other.part("rejected")]
-    return any(any_has(other.words[:1], "form:ing") and len(other.unknown()) > 1 for other in choices)
+def _pins_an_argument(statement: Statement, check: Check) -> bool:
+    """ "Call `search` with `deep: true`" is about that call."""
+    is_passed = statement.things("code", preps=("with",)) and statement.things("code", "name", preps=("",))
+    return isinstance(check, PinnedValue) and bool(is_passed)
+
+
+def _is_anothers_deed(statement: Statement, check: Check) -> bool:
+    """ "No commits created by the importer" tells what the importer does."""
+    doers = [token for word in statement.main if any_says([word], "by") for token in statement.after(word)[:2]]
+    is_of_another = any(token.is_unknown for token in doers) and not any_has(doers, "noun:agent")
+    return isinstance(check, ForbiddenCommand) and any_says(statement.words[:1], "no") and is_of_another
 
 
 def _bans_a_naming_pattern(statement: Statement, check: Check) -> bool:
@@ -172,8 +183,8 @@ def _bans_a_naming_pattern(statement: Statement, check: Check) -> bool:
 
 def _demands_an_option(statement: Statement, check: Check) -> bool:
     """What is offered as a shortcut or an alternative is not one more step."""
-    openings = [token for one in (statement, *statement.frames[-1:]) for token in one.tokens[:1]]
-    return isinstance(check, RequiredBefore) and any_says(openings, *_WORDS["offers"])
+    openings = [re.split(r"\W", one.sentence.lower())[0] for one in (statement, *statement.frames[-1:])]
+    return isinstance(check, RequiredBefore) and any(word in _WORDS["offers"] for word in openings)
 
 
 def _waits_for_itself(_: Statement, check: Check) -> bool:
@@ -188,13 +199,15 @@ def _protects_the_wrong_thing(statement: Statement, check: Check) -> bool:
     if not isinstance(check, ProtectedPath):
         return False
     is_code = any(path in _WORDS["not_files"] for path in check.paths)
-    is_one_file = len(check.paths) == 1 and re.fullmatch(r"[\w/-]+\.\w+", check.paths[0])
+    is_one_file = len(check.paths) == 1 and re.fullmatch(r"[\w/.-]+\.\w+", check.paths[0])
     return is_code or bool(is_one_file and statement.says("them")) or any_has(statement.under("from"), "job:tests")
 
 
 _SIGNS = (
     _bans_half_of_a_deed,
-    _rejects_for_one_task,
+    _holds_in_one_state,
+    _pins_an_argument,
+    _is_anothers_deed,
     _bans_a_naming_pattern,
     _demands_an_option,
     _waits_for_itself,

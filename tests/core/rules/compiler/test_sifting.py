@@ -5,6 +5,14 @@ import pytest
 from tractatus_core.rules.compiler.compile import read_directives
 
 PAIRS = [
+    ("Don't cd into a package and run make.", "Don't use `cd`."),
+    ("Avoid `lock()` followed by `sleep()`.", "Avoid `lock()`."),
+    ("Push with `--tags` if the remote has no mirror.", "Always push with `--tags`."),
+    ("Use `findRows` with `deep: true`.", "Always set `deep: true`."),
+    ("No commits created by the importer.", "No commits."),
+    ("## Naming\n\nNo `fetch_*`.", "## Network\n\nNo `fetch_*`."),
+    ("## Before committing\n\n- Shortcut: run `make all`", "## Before committing\n\n- Run `make all`"),
+    ("Never modify fixture files from a test.", "Never modify fixture files."),
     ("Never use `null` for a missing price.", "Never use `null`."),
     ("Do not call helpers annotated with `@Beta`.", "Do not use `@Beta`."),
     ("Do not add `@see` tags that Doxygen would discard.", "Do not add `@see` tags."),
