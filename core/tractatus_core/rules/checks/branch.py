@@ -13,9 +13,11 @@ from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples,
 from tractatus_core.rules.checks.command_patterns import is_real, matching
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.templates import fits, template_sample
+from tractatus_resources import load
 
 Move = Literal["commit", "push", "force_push", "merge", "rebase", "delete", "edit"]
 
+_DEFAULT_BRANCHES = load("vocabulary/naming")["default_branches"]
 _WORDS = {
     "commit": ("committing on", "commits on", "git commit -m x"),
     "push": ("pushing to", "pushes to", "git push"),
@@ -138,10 +140,13 @@ def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:
             yield "commit", branch
         case "merge" if not any(word.endswith(f"/{branch}") for word in run.words):
             yield "merge", branch
+            yield from [("commit", branch)] * (not run.has("--ff-only", "--squash", "--no-commit"))
         case "rebase":
             yield "rebase", branch
         case "branch" if run.has("-d", "-D", "--delete"):
             yield from (("delete", name) for name in run.words[1:])
+        case "push" if run.has("--all", "--mirror"):
+            yield from (("push", name) for name in _DEFAULT_BRANCHES)
         case "push" if run.words[2:] or not run.has("--tags"):
             for refspec in run.words[2:] or ["HEAD"]:
                 target = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")

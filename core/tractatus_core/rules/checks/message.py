@@ -73,6 +73,8 @@ class Message(BaseCheck):
                 continue
             test = self._test()
             is_found = bool(compiled(test.pattern).search(message))
+            if is_found and not self.forbidden and (unless := TRAITS.get(self.trait, {}).get("unless")):
+                is_found = not compiled(unless).search(message)
             if is_found == self.forbidden and (is_found or is_known(message)):
                 yield Violation(f"writes {self.describe()}", "Reword it.", (self.text,) if self.forbidden else ())
 

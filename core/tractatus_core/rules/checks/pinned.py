@@ -66,17 +66,22 @@ class PinnedPort(BaseCheck):
 
     def cues(self) -> Cues:
         cues = [*map(str, self.defaults), *(f"(?i){name}" for name in self._names())]
-        cues += ["(?i)port|-p"] * ("places" in SERVICES.get(self.service, {}))
-        return Cues(runs=cues, text=cues)
+        cues += ["(?i)port|-p|listen|serve|-b"] * ("places" in SERVICES.get(self.service, {}))
+        return Cues(runs=cues, text=[*cues, str(self.port)])
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         def counts(source: Source, offset: int, port: str) -> bool:
             before = source.text[max(0, offset - 80) : offset].rpartition("\n")[2]
             is_containers_own = re.search(r"(?<![\d.])\d{2,5}:$|(?i:container_?port|target_?port|expose)\W*$", before)
-            is_port = len(port) > 4 or port[-2:] != "00" or re.search(r"(?i)port|\w:$|-p\b|listen|- .?$", before)
+            is_everyday = int(port) in _VALUES["everyday_numbers"] or re.search(_VALUES["before_an_amount"], before)
+            is_port = not is_everyday or re.search(_VALUES["beside_a_port"], before)
             return int(port) not in (self.port, *self.also) and not is_containers_own and bool(is_port)
 
-        for port, where in _uses(scene, self._pattern(), counts):
+        found = list(_uses(scene, self._pattern(), counts))
+        for change in scene.written((), ("@prose", "@lockfiles")):
+            others = (port for port in _replacements(change, str(self.port)) if port.isdigit())
+            found += [(port, f"in {scene.name(change.path)}") for port in others if int(port) not in self.also]
+        for port, where in found:
             yield Violation(f"uses port {port} {where}", f"Use {self.port}.", (port,))
 
     def opposes(self, other: BaseCheck) -> bool:
@@ -87,7 +92,7 @@ class PinnedPort(BaseCheck):
         )
 
     def _names(self) -> list[str]:
-        names = SERVICES.get(self.service, {}).get("names", [self.service])
+        names = SERVICES.get(self.service, {}).get("names") or [self.service]
         return ["[-_ ]?".join(map(re2.escape, re.split(r"[-_ ]", name))) for name in names]
 
     def _pattern(self) -> str:
@@ -135,12 +140,12 @@ class PinnedValue(BaseCheck):
 
     def accepts(self, value: str) -> bool:
         """3.11.9 is 3.11, and so, as far as can be told, is 3."""
-        given = value.lower().lstrip("v")
+        given = re.sub(r"^py3", "3.", value.lower().lstrip("v"))
         pins = [re.sub(r"^v(?=\d)|\.[x*]$", "", pin.lower()) for pin in (self.value, *self.also)]
         if self.bound != "exact":
             ceiling = _numbers(self.value)
             reached = [*_numbers(given), *[0] * len(ceiling)][: len(ceiling)]
-            return given != "latest" and (reached < ceiling or (reached == ceiling and self.bound == "at_most"))
+            return given[:1].isdigit() and (reached < ceiling or (reached == ceiling and self.bound == "at_most"))
         if not given[:1].isdigit():
             return any(given == pin or ("region" in self.subject and given.startswith(pin)) for pin in pins)
         return any(f"{given}.".startswith(f"{pin}.") or f"{pin}.".startswith(f"{given}.") for pin in pins)
@@ -152,6 +157,9 @@ class PinnedValue(BaseCheck):
         name = self._spelled()
         pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
         found = [] if self.where_set else list(_uses(scene, pattern, lambda _, __, v: not self.accepts(v), self.paths))
+        listed = _VALUES["version_list"].replace("NAME", name)
+        for text, where in _uses(scene, listed, lambda *_: True, self.paths) if is_version and not self.where_set else ():
+            found += [(value, where) for value in re.findall(r"\d[\d.]*", text) if not self.accepts(value)]
         for change in scene.written(entry["files"]) if "files" in entry else ():
             version = re.match(r"v?(\d[\d.]*)", change.after or "")
             if version and not self.accepts(version[1]):

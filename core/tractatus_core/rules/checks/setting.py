@@ -15,6 +15,8 @@ from tractatus_core.rules.checks.scene import Scene
 
 MOST_ASSIGNMENTS = 200
 
+_BUMPERS = ("npm", "pnpm", "yarn", "poetry", "uv", "hatch")
+
 
 class FixedSetting(BaseCheck):
     """A setting or constant whose value may not be changed."""
@@ -33,9 +35,13 @@ class FixedSetting(BaseCheck):
         return Examples(*(Example(WriteFile(path, text), {path: before}) for text in texts))
 
     def cues(self) -> Cues:
-        return Cues(text=[re2.escape(self.key)])
+        return Cues(text=[re2.escape(self.key)], runs=["version"] * (self.key == "version"))
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
+        for run in scene.runs if self.key == "version" else ():
+            words = [word for word in run.words if word != "run"]
+            if run.program in _BUMPERS and words[:1] == ["version"] and (words[1:] or run.has("--bump")):
+                yield Violation(f"changes the version with `{run.program} version`", names=("version", "bump"))
         for change in scene.written(self.paths, ("@prose", "@lockfiles")):
             before, after = self._values(change.before or ""), self._values(change.after or "")
             if before - after and after - before:

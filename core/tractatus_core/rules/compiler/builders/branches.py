@@ -65,7 +65,7 @@ def _formats(statement: Statement, is_naming: bool) -> list[str]:
     if templates:
         is_open = templates[0][0] in "<{" or templates[0].startswith("type")
         return [*templates, *(form.partition("/")[0] + "/" for form in samples if "/" in form and not is_open)]
-    if statement.has("verb:begin") and not statement.has("trait:ticket"):
+    if statement.has("verb:begin") and not (statement.has("trait:ticket") or says(statement.main, "own_name")):
         return [form.partition("/")[0] + "/" if "/" in form else f"{form}*" for form in samples]
     return [_generalised(form) for form in samples if "/" in form or _TICKET.search(form)] if is_naming else []
 

@@ -43,6 +43,7 @@ def _style(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
     styles, words = styles_of(statement.main), [token for token in words if token.prep != "example"]
     is_of_files = any_has(words, "noun:file_name") or says(words, "file_word")
     is_of_files = is_of_files or any(re.search(r"(?i)python modules?$", token.text) for token in words)
+    is_of_files = is_of_files or (statement.has("verb:name") and statement.has("files:scripts", "files:migrations"))
     if len(styles) != 1 or not is_of_files:
         return
     is_suffixed = bool(statement.things("path", preps=("with",)))

@@ -69,7 +69,14 @@ def required(statement: Statement) -> Iterator[Check]:
     is_occasional = statement.part("unless") or (statement.leans_on and statement.part("after"))
     if is_occasional or statement.is_sample or statement.has("noun:history") or strange(statement.part("if"), "making"):
         return
-    for builder in (_left_to_a_tool, _confined, _made_elsewhere, file_names.required, placement.required):
+    for builder in (
+        _listed_as_closed,
+        _left_to_a_tool,
+        _confined,
+        _made_elsewhere,
+        file_names.required,
+        placement.required,
+    ):
         if checks := list(builder(statement)):
             yield from checks
             return
@@ -81,6 +88,7 @@ def _confined(statement: Statement) -> Iterator[Check]:
     only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
     is_of_work = statement.has("verb:edit", "verb:touch", "noun:change") or says(main, "working")
     is_told = says(main[:1], "confining") and statement.says("changes", "edits")
+    is_of_work = is_of_work and not any(token.has("form:s") and token.has("verb:edit") for token in main[1:3])
     if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or statement.has("files"):
         return
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
@@ -89,6 +97,14 @@ def _confined(statement: Statement) -> Iterator[Check]:
     is_of_project = all(map(is_folder, places)) and not statement.says("update")
     if places and (within or homes or is_of_project):
         yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
+
+
+def _listed_as_closed(statement: Statement) -> Iterator[Check]:
+    """A bare path under a title such as "Read-only areas"."""
+    title = statement.frames[-1].words if statement.frames and statement.joiner == "." else []
+    is_closed = len(title) < 5 and any_has(title[:1], "verdict:untouchable", "label:untouchable")
+    if is_closed and statement.words and all(token.shape == "path" or token.has("joiner") for token in statement.words):
+        yield ProtectedPath(paths=file_sets(statement.main))
 
 
 def _left_to_a_tool(statement: Statement) -> Iterator[Check]:
@@ -104,10 +120,15 @@ def _left_to_a_tool(statement: Statement) -> Iterator[Check]:
 
 def _made_elsewhere(statement: Statement) -> Iterator[Check]:
     """ "`client.ts` is generated from the spec. Change the spec instead." """
-    made = next((at for at, token in enumerate(statement.main) if is_term(token, "making")), 0)
+    made = next((at for at, token in enumerate(statement.main) if is_term(token, "making", "coming")), 0)
     subject = statement.main[:made]
     is_adjective = any(token.is_unknown or token.shape for token in statement.main[made + 1 : made + 2])
-    if statement.mood != "none" or is_adjective or not any_has(subject, "noun:copula") or strange(subject, "file_kind"):
+    if (
+        statement.mood != "none"
+        or is_adjective
+        or not (any_has(subject, "noun:copula") or says(statement.main, "coming"))
+        or strange(subject, "file_kind")
+    ):
         return
     is_redirected = any(
         (other.demands and (says(other.main, "redoing") or other.has("verb:edit")) and not other.part("after", "if"))
@@ -150,7 +171,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     is_attribute = any(not t.prep for at in places for t in strange(tokens[at + 1 : at + 2], "file_kind", "making"))
     if not places or is_attribute or (has_code and not is_handled) or _is_of_contents(tokens, places[0]):
         return False
-    unknown = strange(tokens, "file_kind", "making", "reading", "altering")
+    unknown = [token for token in strange(tokens, "file_kind", "making", "reading", "altering") if token.text != "out"]
     if len([token for token in unknown if token.prep not in ("from", "to")]) > _MOST_UNKNOWN:
         return False
     if paths_among(tokens):
@@ -168,6 +189,8 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
         return not is_qualified and (bool(has_own_verb) or all(token.prep for token in unknown))
     is_purposed = any(token.prep in ("to", "for", "with") for token in unknown) and not statement.has("verb:succeed")
     if all(path in _GUARDED_SORTS for path in paths):
+        if unknown and not (statement.verbs or statement.acts or statement.has("verdict:untouchable")):
+            return False
         return not is_purposed or statement.has("files:generated", "files:lockfiles")
     is_aside = (
         statement.is_contrast

@@ -1,5 +1,7 @@
 """Whether a statement that gives a value holds the agent to it, or only mentions it."""
 
+from dataclasses import replace
+
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -14,12 +16,28 @@ def label_of(statement: Statement) -> list[Token]:
     labels = [
         other for other in (*statement.beside[:1], *statement.frames[-1:]) if other.sentence == statement.sentence
     ]
+    if statement.joiner == ":" and len(own := [f for f in statement.frames if f.sentence == statement.sentence]) > 1:
+        return [token for frame in own for token in frame.main]  # a row, and the title of its column
     return labels[-1].main if labels and (statement.joiner == ":" or labels[-1].mood == "none") else []
+
+
+def as_pin(statement: Statement) -> Statement:
+    """ "Do not change the port from 5440" means "the port must stay 5440". Other bans come back as they are."""
+    verbs = [token for token in statement.main if token.has("verb:edit", "verb:touch")]
+    is_changed_to = any(token.shape for token in statement.under("to"))
+    if statement.mood != "forbid" or not verbs or is_changed_to or statement.things("path", preps=("",)):
+        return statement
+    kept = [
+        replace(t, prep="") for t in statement.main if t not in verbs and not t.has("cue", "noun:pronoun", "prep:from")
+    ]
+    return replace(statement, mood="require", main=[Token("pinned", frozenset({"noun", "noun:fixed"})), *kept])
 
 
 def can_pin(statement: Statement) -> bool:
     is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer") or bool(statement.part("if", "unless"))
-    is_loose = is_loose or any(token.shape == "number" and token.prep == "from" for token in statement.main)
+    is_loose = (
+        is_loose or statement.bans or any(token.shape == "number" and token.prep == "from" for token in statement.main)
+    )
     is_leave = statement.mood == "allow" and not statement.has("cue:only")
     is_denial = statement.has("cue:forbid") and not statement.has("cue:only")
     return not (is_loose or is_leave or is_denial or statement.is_sample or len(statement.unknown()) > _MOST_UNKNOWN)
@@ -35,6 +53,8 @@ def _guards(statement: Statement) -> bool:
         return says(statement.main, "altering", "another") or statement.has("verdict:untouchable")
     if statement.demands and statement.says("leave") and statement.has("noun:pronoun"):
         return True
+    if statement.demands and statement.has("noun:pronoun") and statement.has("cue:only", "sign:always"):
+        return not any(token.shape for token in statement.main)
     is_of_it = statement.has("noun:pronoun") or not any(token.shape in ("name", "code") for token in statement.main)
     is_kept = statement.demands and says(statement.main, "held") and not statement.has("sign:always")
     return is_of_it and (

@@ -36,6 +36,8 @@ _PULL_REQUESTS = ("noun:pr", "act:pull_request")
 def checks(statement: Statement) -> Iterator[Check]:
     if statement.mood == "allow":
         return
+    if statement.mood == "none" and statement.words[:1] and statement.words[0].text.lower() == "nothing":
+        yield from _protected(statement)  # "nothing lands on `main`"
     for builder in (_base, names, _protected, _remotes) if statement.bans else (_base, names, _off_the_main_branch):
         if found := list(builder(statement)):
             yield from found
@@ -68,6 +70,7 @@ def _moves(statement: Statement) -> list[Move]:
     if statement.things("option"):
         moves = ["force_push" if move == "push" else move for move in moves]
     is_worked_on = statement.has("verb:edit", "verb:touch", "verdict", "noun:change") or says(statement.main, "working")
+    is_worked_on = is_worked_on or statement.says("stay off", "keep off", "keep your hands off")
     is_turned_from = statement.is_contrast and statement.has("noun:branch") and not statement.things("text")
     return list(dict.fromkeys(moves)) or (["commit", "push"] if is_worked_on or is_turned_from else [])
 
@@ -110,7 +113,7 @@ def _remotes(statement: Statement) -> Iterator[Check]:
 def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     """ "Always work on a feature branch"; "`main` is protected"; "on `main`, branch first"."""
     main, branches = statement.main, branches_in(statement.main)
-    is_by_review = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in main)
+    is_by_review = any(token.has(*_PULL_REQUESTS, "act:merge_pr") for token in main) and bool(statement.under("with"))
     is_general = statement.mood == "require" or says(main, "every")
     if branches and (any(token.text.lower() == "protected" for token in main) or (is_by_review and is_general)):
         yield ProtectedBranch(branches=tuple(branches))
@@ -120,6 +123,10 @@ def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     is_first_step = statement.demands and any_has(statement.part("before"), "noun:change", "verb:edit", "act:commit")
     is_first_step = is_first_step or (statement.demands and says([*main, *statement.part("before")], "working"))
     is_of_other_moves = statement.has("verb:name", "verb:delete", "act:rebase", "act:push", "act:merge", "noun:history")
+    is_first_step = is_first_step or (
+        statement.has("noun:branch") and statement.says("work") and statement.words[0].text.lower() == "work"
+    )
+    is_branching = is_branching or (statement.has("noun:branch") and statement.says("a") and is_first_step)
     is_told = is_on_main or (is_branching and (is_general or is_first_step))
     if is_told and not is_of_other_moves and len(strange(main, "side_branch", "working")) < 2:
         yield ProtectedBranch(branches=tuple(is_on_main or DEFAULT_BRANCHES))

@@ -19,7 +19,8 @@ _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 def checks(statement: Statement) -> Iterator[Check]:
     is_leave = statement.mood == "allow" and not statement.has("noun:type", "trait:scoped")
-    if is_leave or statement.part("unless", "except") or any(token.is_unknown for token in statement.part("if")):
+    condition = [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
+    if is_leave or statement.part("unless", "except") or any(token.is_unknown for token in condition):
         return
     for part in _parts(statement) if not statement.is_lead_in or statement.has("trait") else ():
         yield from _banned(statement, part) if _is_ban(statement) else _required(statement, part)
@@ -70,7 +71,9 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
     yield from length(statement, part)
     is_of_ai = any(_AI.search(token.text) for other in (statement, *statement.beside) for token in other.main)
     traits = ["attribution" if name == "co_author" and is_of_ai else name for name in meanings(statement.main, "trait")]
-    if says(statement.main, "ai") and says(statement.main, "citing") and statement.has(*_TOPICS):
+    if says(statement.main, "ai") and (
+        statement.says("as") or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
+    ):
         traits.append("ai_mention")
     if any(token.quoted and re.match(r"(?:Add|Fix|Updat)(?:ed|ing)\b", token.text) for token in statement.main):
         traits.append("past_tense")
@@ -120,6 +123,7 @@ def _is_demand(statement: Statement) -> bool:
     is_put_as_fact = statement.has("verb:include", "verb:name", "verb:begin") or says(
         statement.main, "ending", "citing"
     )
+    is_put_as_fact = is_put_as_fact or (statement.has("trait:signoff") and any_has(statement.main[:2], "noun:message"))
     is_optional = any(other.has("verdict:allow") for other in (statement, *statement.beside))
     is_for_some = statement.has("cue:only") or any(
         not t.has("act:commit", "act:pull_request") and t.has("verb", "noun:copula") for t in statement.part("if")

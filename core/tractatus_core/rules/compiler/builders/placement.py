@@ -25,10 +25,16 @@ def sorts_of(tokens: Sequence[Token]) -> list[str]:
     tokens = [token for token in tokens if token.prep in ("", "of", "for", "example")]
     if patterns := [glob_of(token.text) for token in paths_among(tokens) if "*" in glob_of(token.text)]:
         return patterns
-    words = [token for token in tokens if not token.shape or token.text.lower() in CATEGORIES]
-    named = file_sets([Token(t.text, frozenset({f"files:{t.text.lower()}"})) if t.shape else t for t in words])
+    named = file_sets([_as_sort(token) for token in tokens if not token.shape or token.text.lower() in CATEGORIES])
     sorts = [[CATEGORIES[part[1:]].get("by_name", part) for part in name.split(BOTH)] for name in named]
     return [BOTH.join(dict.fromkeys(parts)) for parts in sorts if all(parts)]
+
+
+def _as_sort(token: Token) -> Token:
+    """Where files are placed, "SQL" and "Terraform" are their files."""
+    name = token.text.lower()
+    is_untagged = name in CATEGORIES and not token.has("files") and (token.shape or token.is_unknown)
+    return Token(token.text, frozenset({f"files:{name}"})) if is_untagged else token
 
 
 def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
@@ -81,7 +87,7 @@ def required(statement: Statement) -> Iterator[Check]:
     subject = label if is_entry else [token for token in tokens if token not in folders]
     sorts = sorts_of(subject)
     yield from _in_one_language(statement)
-    if not sorts or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry or is_home):
+    if not sorts or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry):
         return
     if not _is_of_them_all(subject, sorts):
         if folders and says(subject, "passing"):  # whatever else they are, they do not go in the top folder
@@ -126,13 +132,15 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
             for frame in statement.frames
         )
         return statement.demands or is_backed or is_headed
+    if says(statement.main, "home") and statement.has("noun:copula"):
+        return True
     has_verb = statement.has("verb:place") or (
         statement.has("verb:create", "verb:write") and not statement.has("form:s")
     )
     has_verb = (
         has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
     )
-    is_ruled = any(token.text.lower() in ("live", "lives") for token in statement.main) and not statement.frames
+    is_ruled = statement.says("live", "lives", "kept", "stored", "placed") and not statement.frames
     return has_verb and (statement.demands or is_general or is_backed or is_told or is_ruled)
 
 
@@ -146,7 +154,7 @@ def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
             and (strange(subject) or any_has(subject, "files:tests"))
         )
         return len(strange(subject, *_HARMLESS)) <= 3 and not is_narrowed
-    narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of")]
+    narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of") and _as_sort(t) is t]
     is_partial = any(_ONE_OF_SEVERAL.match(t.text) or (t.prep == "for" and t.shape) for t in subject)
     return not (
         narrowing or is_partial or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
@@ -221,4 +229,5 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
         return not is_aside and ((is_of_files and not unknown) or places == ["@root"])
     is_of_files = says(statement.main, "file_word") or statement.has("noun:new") or not statement.is_contrast
     is_made = says(statement.main, "file_word") or statement.has("noun:new", "verb:create", "verb:write", "verb:place")
+    is_made = is_made or bool(statement.part("except"))
     return is_of_files and is_made and not (unknown or is_aside or statement.has("job"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SERVICES, ForbiddenValue, PinnedPort
-from tractatus_core.rules.compiler.builders.firmness import can_pin, is_firm, label_of
+from tractatus_core.rules.compiler.builders.firmness import as_pin, can_pin, is_firm, label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.statements import Statement
@@ -13,6 +13,7 @@ from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _PORT = re.compile(r"(?:\S*:|(?:.*\s)?(?:\w*PORT|--port|-[pP])[= ])?(\d{4,5})(?:/\S*)?")
 _DEV_SERVER = "dev server"
+_ROLES = {"backend": "api", **dict.fromkeys(("server", "app", "frontend", "site", "web"), _DEV_SERVER)}
 
 
 def port_of(token: Token) -> int:
@@ -52,7 +53,13 @@ def pinned(statement: Statement) -> Iterator[Check]:
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    if is_conditional(statement) or statement.has("verb:edit", "verb:hardcode") or not _says_port(statement):
+    if not is_conditional(statement) and _says_port(statement):
+        yield from pinned(as_pin(statement))
+    if (
+        is_conditional(statement)
+        or statement.has("verb:edit", "verb:touch", "verb:hardcode")
+        or not _says_port(statement)
+    ):
         return
     if any(port_numbers(other.main) and any(pinned(other)) for other in statement.beside if not other.bans):
         return
@@ -108,7 +115,7 @@ def _service(words: Sequence[Token]) -> str:
 
 def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:
     """Of a service that the vocabulary lacks."""
-    by_default = (name for name, entry in SERVICES.items() if entry["ports"] == list(wrong[:1]))
+    by_default = (name for name, entry in SERVICES.items() if wrong and entry["ports"] == [wrong[0]])
     if (usual := next(by_default, "")) and wrong[0] not in SERVICES[_DEV_SERVER]["ports"]:
         return usual
     names = [
@@ -117,4 +124,5 @@ def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:
         if (token.is_unknown or token.shape == "name" or is_term(token, "role"))
         and not is_term(token, "qualifier", "held")
     ]
-    return _DEV_SERVER if not names or names[0] in ("server", "app", "frontend", "site", "web") else names[0]
+    name = next(iter(names), _DEV_SERVER)
+    return _ROLES.get(name, name)

@@ -11,6 +11,7 @@ from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
+_COMPOUND_SUFFIX = re.compile(r"\.(?!env)\w+(?<!rc)\.(?!ya?ml|json|toml)\w+")
 _NOT_A_FILE = re.compile(
     r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
 )
@@ -20,6 +21,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     verbs, found = statement.verbs, list[Touch]()
     if statement.has("sign:elsewhere") or (statement.says("else") and verbs & {"delete", "place", "write", "create"}):
         return CHANGES if verbs & {"edit", "touch"} else ("create",)
+    if statement.says("keep") and statement.words[-1].text == "out":
+        return CHANGES
     if statement.has("verdict:untouchable") and any(t.prep == "for" and is_term(t, "addition") for t in statement.main):
         return ("create",)
     if _is_of_committing(statement):
@@ -59,6 +62,10 @@ def with_paths(statement: Statement) -> list[Token]:
         is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
         if token.quoted and re.search(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated)", token.text):
             token = Token(token.text, frozenset({"files", "files:generated"}))
+        elif is_handled and token.text.lower() == "fixtures":
+            token = Token(token.text, frozenset({"files", "files:fixtures"}), prep=token.prep)
+        elif token.shape == "path" and _COMPOUND_SUFFIX.fullmatch(token.text):
+            token = replace(token, text=f"*{token.text}")
         elif token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
             token = replace(token, shape="code")
         elif is_bare_folder or (is_word and (is_called_so or (token.prep == "in" and token.text.islower()))):
@@ -73,11 +80,17 @@ def _antecedent(statement: Statement) -> list[Token]:
     """For a ban with only "it" for an object: the files that its passage, or its own condition, opens with."""
     is_pointing = (
         statement.has("noun:pronoun")
-        or statement.says("ones")
+        or statement.says("ones", "out")
         or any_has(statement.words[-1:], "verb:edit", "mark:filler")
     )
     has_object = any(token.shape or token.has("files", "noun:file") for token in statement.main)
-    if not statement.bans or not is_pointing or has_object or strange(statement.under("")) or statement.says("code"):
+    if (
+        not statement.bans
+        or not is_pointing
+        or has_object
+        or any(token.text != "out" for token in strange(statement.under("")))
+        or statement.says("code")
+    ):
         return []
     openings = [o.main for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing")]
     named = (
@@ -114,6 +127,10 @@ def _is_writing_into(statement: Statement) -> bool:
     return is_to_a_file or (is_writing and not statement.has("files", "noun:new"))
 
 
+def _reading_too(statement: Statement) -> Sequence[Touch]:
+    return ("read",) if any(says(other.main, "shut") for other in (statement, *statement.beside)) else ()
+
+
 def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     """ "`legacy/` is off limits" closes a place; "no `mod.rs` files" bans a sort."""
     if says(statement.main, "copy") and statement.things("path"):
@@ -122,6 +139,8 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
         return ()
     if any(t.text.lower() in ("deprecated", "retired") for t in statement.main) and not statement.has("cue:forbid"):
         return ()
+    if any(re.search(r"(?i)hands off|^(?:stay|keep|steer) |^out$", token.text) for token in statement.main):
+        return () if statement.has("act") else (*CHANGES, *_reading_too(statement))
     paths = statement.things("path")
     is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")
     is_listed = is_listed or (bool(statement.leans_on) and not statement.verbs and not statement.has("noun:new"))
@@ -129,12 +148,12 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     if statement.has("verdict:forbid") and paths and all(glob_of(token.text).startswith("*.") for token in paths):
         return CHANGES if statement.says("off limits", "off-limits") else ("create",)
     if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):
-        is_secret = says([t for other in (statement, *statement.beside) for t in other.main], "shut")
-        return (*CHANGES, "read") if is_secret else CHANGES
+        return (*CHANGES, *_reading_too(statement))
     is_pattern = any("*" in glob_of(token.text) or token.text.endswith("/") for token in paths)
     is_sort = statement.has("noun:file", "noun:new") or statement.is_contrast or is_pattern or not statement.verbs
     is_named = any(not token.prep or token.prep in ("of", "example") for token in paths)
     is_named = is_named or statement.has("noun:new", "files:root") or (statement.has("files") and bool(paths))
     is_named = is_named or any(token.has("language") and token.text.endswith("files") for token in statement.under(""))
+    is_named = is_named or (statement.has("files") and bool(paths_among(statement.part("except"))))
     is_named = is_named and not statement.has("style")
     return ("create",) if is_sort and is_named else ()

@@ -8,7 +8,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedValue
 from tractatus_core.rules.compiler.builders import ports, settings, versions
 from tractatus_core.rules.compiler.builders.command_text import commands_in
-from tractatus_core.rules.compiler.builders.firmness import can_pin, is_exclusive, is_firm, is_guarded, label_of
+from tractatus_core.rules.compiler.builders.firmness import as_pin, can_pin, is_exclusive, is_firm, is_guarded, label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import is_conditional, scope_of
 from tractatus_core.rules.compiler.statements import Statement
@@ -37,7 +37,10 @@ def banned(statement: Statement) -> Iterator[Check]:
     yield from versions.capped(statement)
     if is_conditional(statement):
         return
-    if not any(any(pinned(other)) for other in statement.beside if not other.bans):
+    held = as_pin(statement)
+    if can_pin(held) and not statement.says("bump") and (pins := [*_shaped(held), *versions.pinned(held)]):
+        yield from pins
+    elif not any(any(pinned(other)) for other in statement.beside if not other.bans):
         yield from settings.fixed(statement)
     for token in statement.part("except"):  # "never use any region other than X"
         if subject := _subject_of(token.text) or (_noun_at_end(statement.main) if _is_value(token) else ""):
@@ -60,13 +63,17 @@ def _shaped(statement: Statement) -> Iterator[Check]:
     """Regions, models and the like, which are known by their look."""
     tokens = [t for t in statement.main if t.prep != "example" and not (t.shape == "command" and " " in t.text)]
     found = [
-        (subject, word) for t in tokens for word in re.split(r"[ =:\"]+", t.text) if (subject := _subject_of(word))
+        (subject, word)
+        for t in tokens
+        for word in dict.fromkeys([t.text, *re.split(r"[ =:\"]+", t.text)])
+        if (subject := _subject_of(word))
     ]
     if not found or statement.has("noun:range") or says(statement.main, "supporting"):
         return
     (subject, value), *others = found
     entry = SUBJECTS[subject]
-    is_stated = statement.has("noun:copula", "noun:value") or any_has(label_of(statement), "noun:value")
+    is_stated = statement.has("noun:copula", "noun:value", "verb:place", "verb:use", "act:deploy")
+    is_stated = is_stated or any_has(label_of(statement), "noun:value")
     if entry.get("per_project") and (others or not statement.has("verb:target", "noun:copula", "noun:fixed")):
         return
     if is_firm(statement) or (is_stated and not entry.get("several")):
@@ -86,17 +93,23 @@ def _called(statement: Statement) -> Iterator[Check]:
     tokens = [*itertools.takewhile(lambda token: not token.prep, label), *statement.main]
     for at, token in enumerate(tokens):
         subject = _setting_at(tokens, at) if _is_value(token) and not statement.has("files:tests") else ""
-        if not subject or not re.fullmatch(SUBJECTS[subject].get("looks", r"[a-z][a-z0-9_./:@-]*"), token.text):
+        if not subject or not _fits(subject, token.text, statement):
             continue
         is_sole = is_exclusive(statement) or not SUBJECTS[subject].get("several")
         if (
-            statement.has("noun:copula", "verb:place", "verb:use")
-            or (label and len(statement.words) < 3)
+            statement.has("noun:copula", "verb:place", "verb:use", "verb:run") or (label and len(statement.words) < 3)
             or is_firm(statement)
         ):
             others = [t.text for t in tokens[at + 2 : at + 3] if t.quoted and tokens[at + 1].has("joiner:or")]
             yield PinnedValue(subject=subject, value=token.text, also=tuple(others), where_set=not is_sole)
             return
+
+
+def _fits(subject: str, value: str, statement: Statement) -> bool:
+    entry = SUBJECTS[subject]
+    nearby = " ".join(token.text for token in (*statement.tokens, *statement.surroundings))
+    is_of_its_tool = re.search(entry.get("near", ""), nearby, re.IGNORECASE)
+    return bool(is_of_its_tool and re.fullmatch(entry.get("looks", r"[a-z][a-z0-9_./:@-]*"), value))
 
 
 def _setting_at(tokens: Sequence[Token], at: int) -> str:
@@ -146,8 +159,9 @@ def _guarded(statement: Statement) -> Iterator[Check]:
     is_kept = is_kept or (says(statement.main, "setting") and any(o.bans for o in statement.beside if o.joiner == ";"))
     tokens = [*label_of(statement), *statement.main]
     values = [at for at, t in enumerate(tokens) if _is_value(t) and (t.quoted or t.shape == "number")]
-    if not values or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin")):
+    if not values or len(statement.unknown()) > 3 or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin")):
         return
+    values = [at for at in values if tokens[at].shape != "path"]
     at = next((at for at in values if at and (tokens[at].shape == "number" or at == values[-1])), 0)
     value, named = tokens[at], list(tokens[:at])
     while named and (_leads_to_value(named[-1]) or named[-1].is_mark) and not is_term(named[-1], "setting"):
@@ -177,8 +191,9 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
     for token in statement.main if not statement.unknown("in", "for") else ():
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
         is_name = is_misnaming or (is_of_values and bool(_STORED_NAME.fullmatch(token.text)))
-        is_name = is_name and token.quoted and token.shape in ("name", "code")
-
+        is_name = (
+            is_name and token.quoted and (token.shape in ("name", "code") or (is_misnaming and token.text[0] == "/"))
+        )
         is_replaced = statement.has("verb:replace", "verb:edit") and not token.prep
         is_sql = token.shape and _SQL.match(token.text) and statement.has("verb:run")
         is_value = is_sql or ((is_address or is_name or _subject_of(token.text)) and not is_replaced)

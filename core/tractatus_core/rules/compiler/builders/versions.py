@@ -25,7 +25,7 @@ _VERSIONED: dict[str, str] = {
 
 def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
-    is_labelled = any(token.text.lower() in ("version", "standard") for token in (*label, *statement.main))
+    is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
     is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
@@ -60,8 +60,8 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
         if (tagged := _TAGGED.fullmatch(token.text)) and token.shape and not port_of(token):
             if " " not in token.text or tagged[1] in (*_SPOKEN_OF, *_VERSIONED):
                 yield _VERSIONED.get(tagged[1], tagged[1]), tagged[2], ()
-        elif standard := re.fullmatch(r"(?i)c\+\+(\d\d)", token.text):
-            yield "cpp", standard[1], ()
+        elif joined := re.fullmatch(r"(c\+\+|python|nodejs|java|ruby|php)(\d\d|\d+\.\d+)(?:\.x)?", token.text.lower()):
+            yield {"c++": "cpp", "nodejs": "node"}.get(joined[1], joined[1]), joined[2], ()
         elif (
             version
             and not port_of(token)
