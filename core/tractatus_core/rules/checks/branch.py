@@ -140,7 +140,8 @@ def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:
             yield "commit", branch
         case "merge" if not any(word.endswith(f"/{branch}") for word in run.words):
             yield "merge", branch
-            yield from [("commit", branch)] * (not run.has("--ff-only", "--squash", "--no-commit"))
+            if not run.has("--ff-only", "--squash", "--no-commit"):
+                yield "commit", branch
         case "rebase":
             yield "rebase", branch
         case "branch" if run.has("-d", "-D", "--delete"):

@@ -154,11 +154,14 @@ class PinnedValue(BaseCheck):
         entry = SUBJECTS.get(self.subject, {})
         is_version = re.fullmatch(r"v?\d[\d.x]*", self.value)
         general = _VALUES["version_places"] if is_version else [] if "places" in entry else _VALUES["setting_places"]
+        general = [*general, *[_VALUES["number_place"]] * bool(is_version and not entry)]
         name = self._spelled()
         pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
         found = [] if self.where_set else list(_uses(scene, pattern, lambda _, __, v: not self.accepts(v), self.paths))
         listed = _VALUES["version_list"].replace("NAME", name)
-        for text, where in _uses(scene, listed, lambda *_: True, self.paths) if is_version and not self.where_set else ():
+        for text, where in (
+            _uses(scene, listed, lambda *_: True, self.paths) if is_version and not self.where_set else ()
+        ):
             found += [(value, where) for value in re.findall(r"\d[\d.]*", text) if not self.accepts(value)]
         for change in scene.written(entry["files"]) if "files" in entry else ():
             version = re.match(r"v?(\d[\d.]*)", change.after or "")

@@ -97,7 +97,8 @@ def _called(statement: Statement) -> Iterator[Check]:
             continue
         is_sole = is_exclusive(statement) or not SUBJECTS[subject].get("several")
         if (
-            statement.has("noun:copula", "verb:place", "verb:use", "verb:run") or (label and len(statement.words) < 3)
+            statement.has("noun:copula", "verb:place", "verb:use", "verb:run")
+            or (label and len(statement.words) < 3)
             or is_firm(statement)
         ):
             others = [t.text for t in tokens[at + 2 : at + 3] if t.quoted and tokens[at + 1].has("joiner:or")]
@@ -159,7 +160,11 @@ def _guarded(statement: Statement) -> Iterator[Check]:
     is_kept = is_kept or (says(statement.main, "setting") and any(o.bans for o in statement.beside if o.joiner == ";"))
     tokens = [*label_of(statement), *statement.main]
     values = [at for at, t in enumerate(tokens) if _is_value(t) and (t.quoted or t.shape == "number")]
-    if not values or len(statement.unknown()) > 3 or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin")):
+    if (
+        not values
+        or len(statement.unknown()) > 3
+        or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin"))
+    ):
         return
     values = [at for at in values if tokens[at].shape != "path"]
     at = next((at for at in values if at and (tokens[at].shape == "number" or at == values[-1])), 0)
