@@ -8,7 +8,7 @@ import re2
 from tractatus_core.context import Context
 from tractatus_core.events import ToolEvent
 from tractatus_core.rules.checks.base import BaseCheck
-from tractatus_core.rules.checks.pinned import spelled_out
+from tractatus_core.rules.checks.uses import spelled_out
 
 _OPTIONS = re2.Options()
 _OPTIONS.max_mem = 64 << 20

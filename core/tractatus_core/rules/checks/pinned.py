@@ -1,14 +1,14 @@
 """Values that a project has fixed: ports, versions, regions, names and hosts."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 import re2
 from pydantic import Field
 
-from tractatus_core.effects.model import FileChange, Run
 from tractatus_core.rules.checks import command_patterns, file_sets
 from tractatus_core.rules.checks.base import (
     BaseCheck,
@@ -20,22 +20,20 @@ from tractatus_core.rules.checks.base import (
     write_examples,
 )
 from tractatus_core.rules.checks.command_patterns import CommandText
-from tractatus_core.rules.checks.content import compiled, in_places
+from tractatus_core.rules.checks.content import in_places
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
-from tractatus_core.rules.checks.source import Source, added_matches
+from tractatus_core.rules.checks.source import Source
+from tractatus_core.rules.checks.uses import replacements, uses
 from tractatus_resources import load
 
-MOST_LINES_COMPARED = 200
+LONGEST_COMMON_NUMBER = 5  # a longer version is seldom anything else's
 
 _VALUES = load("vocabulary/values")
 SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
 SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
-_TEXT_PROGRAMS = frozenset(load("vocabulary/tools")["text_programs"])
-_LOOK_UPS = frozenset(f"{program} {verb}" for program, verbs in _VALUES["look_ups"].items() for verb in verbs)
 
 Bound = Literal["exact", "below", "at_most"]
-_Counts = Callable[[Source, int, str], bool]
 
 
 class PinnedPort(BaseCheck):
@@ -77,9 +75,9 @@ class PinnedPort(BaseCheck):
             is_port = not is_everyday or re.search(_VALUES["beside_a_port"], before)
             return int(port) not in (self.port, *self.also) and not is_containers_own and bool(is_port)
 
-        found = list(_uses(scene, self._pattern(), counts))
+        found = list(uses(scene, self._pattern(), counts))
         for change in scene.written((), ("@prose", "@lockfiles")):
-            others = (port for port in _replacements(change, str(self.port)) if port.isdigit())
+            others = (port for port in replacements(change, str(self.port)) if port.isdigit())
             found += [(port, f"in {scene.name(change.path)}") for port in others if int(port) not in self.also]
         for port, where in found:
             yield Violation(f"uses port {port} {where}", f"Use {self.port}.", (port,))
@@ -151,32 +149,36 @@ class PinnedValue(BaseCheck):
         return any(f"{given}.".startswith(f"{pin}.") or f"{pin}.".startswith(f"{given}.") for pin in pins)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
-        entry = SUBJECTS.get(self.subject, {})
-        is_version = re.fullmatch(r"v?\d[\d.x]*", self.value)
-        general = _VALUES["version_places"] if is_version else [] if "places" in entry else _VALUES["setting_places"]
-        general = [*general, *[_VALUES["number_place"]] * bool(is_version and not entry)]
-        name = self._spelled()
-        pattern = "(?im)" + "|".join([*entry.get("places", ()), *(place.replace("NAME", name) for place in general)])
-        found = [] if self.where_set else list(_uses(scene, pattern, lambda _, __, v: not self.accepts(v), self.paths))
-        listed = _VALUES["version_list"].replace("NAME", name)
-        for text, where in (
-            _uses(scene, listed, lambda *_: True, self.paths) if is_version and not self.where_set else ()
-        ):
-            found += [(value, where) for value in re.findall(r"\d[\d.]*", text) if not self.accepts(value)]
-        for change in scene.written(entry["files"]) if "files" in entry else ():
-            version = re.match(r"v?(\d[\d.]*)", change.after or "")
-            if version and not self.accepts(version[1]):
-                found.append((version[1], f"in {scene.name(change.path)}"))
-        for change in (
-            scene.written(self.paths, ("@prose", "@lockfiles"))
-            if self.where_set or not is_version or len(self.value) > 5
-            else ()
-        ):
-            others = (value for value in _replacements(change, self.value) if not self.accepts(value))
-            found += [(value, f"in {scene.name(change.path)}") for value in others]
         advice = f"Stay below {self.value}." if self.bound == "below" else f"Use {self.value}."
-        for value, where in found:
-            yield Violation(f"uses {value} for {self.subject} {where}", advice, (value,))
+        for value, where in itertools.chain(() if self.where_set else self._given(scene), self._swapped_in(scene)):
+            if not self.accepts(value):
+                yield Violation(f"uses {value} for {self.subject} {where}", advice, (value,))
+
+    @property
+    def _is_version(self) -> bool:
+        return bool(re.fullmatch(r"v?\d[\d.x]*", self.value))
+
+    def _given(self, scene: Scene) -> Iterator[tuple[str, str]]:
+        """The values that a call gives the subject, each with where."""
+        entry, name = SUBJECTS.get(self.subject, {}), self._spelled()
+        own = entry.get("places", ())
+        places = list(own)
+        if self._is_version:
+            places += [*_VALUES["version_places"], *([] if entry else [_VALUES["number_place"]])]
+            for text, where in uses(scene, _VALUES["version_list"].replace("NAME", name), lambda *_: True, self.paths):
+                yield from ((value, where) for value in re.findall(r"\d[\d.]*", text))
+        pattern = "(?im)" + "|".join(
+            place.replace("NAME", name) if place not in own else place for place in places or _VALUES["setting_places"]
+        )
+        yield from uses(scene, pattern, lambda _, __, value: not self.accepts(value), self.paths)
+        for change in scene.written(entry["files"]) if "files" in entry else ():
+            if version := re.match(r"v?(\d[\d.]*)", change.after or ""):
+                yield version[1], f"in {scene.name(change.path)}"
+
+    def _swapped_in(self, scene: Scene) -> Iterator[tuple[str, str]]:
+        is_distinctive = not self._is_version or len(self.value) > LONGEST_COMMON_NUMBER
+        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if is_distinctive or self.where_set else ():
+            yield from ((value, f"in {scene.name(change.path)}") for value in replacements(change, self.value))
 
     def _spelled(self) -> str:
         """`line_length`, `line-length` and `lineLength` are one setting."""
@@ -231,7 +233,7 @@ class ForbiddenValue(BaseCheck):
             shift = self.instead.find(self.value)  # the wrong value may be a part of the right one
             return shift < 0 or not source.text.startswith(self.instead, max(0, offset - shift))
 
-        for value, where in _uses(scene, pattern, counts, self.paths, self.commands):
+        for value, where in uses(scene, pattern, counts, self.paths, self.commands):
             yield Violation(f"uses `{value}` {where}", names=(value,))
         if not self.paths and self.value in scene.context.effects.hosts:
             yield Violation(f"contacts {self.value}", names=(self.value,))
@@ -240,47 +242,5 @@ class ForbiddenValue(BaseCheck):
         return self.value in other.demands() and self.paths == getattr(other, "paths", ())
 
 
-def _uses(
-    scene: Scene, pattern: str, counts: _Counts, paths: Sequence[str] = (), commands: Sequence[str] = ()
-) -> Iterator[tuple[str, str]]:
-    """The values that a call puts to use, each with where. Prose, comments and searches only mention them."""
-
-    def in_use(source: Source, offset: int, value: str) -> bool:
-        return counts(source, offset, value) and source.is_in("uncommented", offset)
-
-    for change in scene.written(paths, ("@prose", "@lockfiles")) if paths or not commands else ():
-        yield from (
-            (value, f"in {scene.name(change.path)}") for value in added_matches(change, compiled(pattern), in_use)
-        )
-    for run in scene.runs if commands or not paths else ():
-        is_named = any(command_patterns.matching(command, run) for command in commands)
-        is_any = not commands and run.program not in _TEXT_PROGRAMS and not _only_mentions(run, scene.runs)
-        if (is_named or is_any) and not run.script and scene.reaches(run):
-            line = FileChange("", None, spelled_out(run))
-            yield from ((value, f"with {run.program}") for value in added_matches(line, compiled(pattern), counts))
-
-
-def _replacements(change: FileChange, value: str) -> Iterator[str]:
-    """What now stands where the value stood, on a line that is otherwise the same."""
-    if value not in (change.before or ""):
-        return
-    added = list(change.added.values())[:MOST_LINES_COMPARED]
-    for line in [line for line in change.removed.values() if value in line][:MOST_LINES_COMPARED]:
-        start, _, end = line.partition(value)
-        others = (new[len(start) : len(new) - len(end)] for new in added if new.startswith(start) and new.endswith(end))
-        yield from (other for other in others if start.strip() and re.fullmatch(r"[\w./:@-]+", other))
-
-
-def spelled_out(run: Run) -> str:
-    args = (f'"{argument}"' if " " in argument else argument for argument in run.args)
-    return " ".join([*(f"{name}={value}" for name, value in run.env.items()), run.path, *args, run.stdin or ""])
-
-
 def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,9}", version)]
-
-
-def _only_mentions(run: Run, runs: Sequence[Run]) -> bool:
-    """It looks something up, as `npm view react@19` does, or ends in a text program, as in `xargs grep 5432`."""
-    is_look_up = any(" ".join([run.program, *run.words[:count]]) in _LOOK_UPS for count in (1, 2))
-    return is_look_up or any(other.program in _TEXT_PROGRAMS and run.program in other.wrappers for other in runs)

@@ -52,8 +52,8 @@ def is_folder(text: str) -> bool:
 def with_paths(statement: Statement) -> list[Token]:
     """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
     is_handled = statement.has("verb:edit", "verb:touch", "verdict:untouchable")
-    tokens = []
-    for token, after in zip(statement.main, [*statement.main[1:], Token("?")], strict=False):
+    tokens, words = [], [*_cut_off(statement), *statement.main]
+    for token, after in zip(words, [*words[1:], Token("?")], strict=False):
         is_called_so = is_term(after, "folder") or after.text.lower() in ("file", "files")
         is_word = token.shape == "name" and token.quoted
         is_by_look = token.quoted and _FILE_NAME.fullmatch(token.text) and (is_handled or statement.things("path"))
@@ -74,6 +74,17 @@ def with_paths(statement: Statement) -> list[Token]:
             token = replace(token, shape="path")
         tokens.append(token)
     return [*tokens, *_antecedent(statement)]
+
+
+def _cut_off(statement: Statement) -> list[Token]:
+    """The first of "`a` or `b` are generated", if that was read as a clause of its own."""
+    if len(statement.beside) < 1 or not statement.things("path"):
+        return []
+    first, second = [*statement.beside[:2], statement][:2]
+    is_fragment = first.mood == "none" and not (first.verbs or first.has("noun:copula")) and first.joiner == "."
+    is_continued = second.joiner in (",", "or") and second.words and second.words[0].shape == "path"
+    is_cut = is_fragment and is_continued and first.sentence == second.sentence == statement.sentence
+    return [replace(token, prep="") for token in first.words[-1:] if token.shape == "path" and is_cut]
 
 
 def _antecedent(statement: Statement) -> list[Token]:

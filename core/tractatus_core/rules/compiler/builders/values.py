@@ -27,6 +27,9 @@ _VARIABLES = {variable: name for name, entry in SUBJECTS.items() for variable in
 def pinned(statement: Statement) -> Iterator[Check]:
     if not can_pin(statement):
         return
+    if (right := statement.things("address")) and not any(other.is_contrast for other in statement.beside):
+        wrong = [token for token in statement.part("rejected") if token.shape == "address" and not ports.port_of(token)]
+        yield from (ForbiddenValue(value=token.text, instead=right[0].text) for token in wrong)
     for builder in (_shaped, _called, _assigned, versions.pinned, _tagged, _guarded):
         if checks := list(builder(statement)):
             yield from checks
@@ -45,8 +48,20 @@ def banned(statement: Statement) -> Iterator[Check]:
     for token in statement.part("except"):  # "never use any region other than X"
         if subject := _subject_of(token.text) or (_noun_at_end(statement.main) if _is_value(token) else ""):
             yield PinnedValue(subject=subject, value=token.text)
+    yield from _look_alikes(statement)
     if not statement.has("verb:edit", "verb:delete", "verb:import") or statement.things("name", "code", preps=("to",)):
         yield from _forbidden(statement)
+
+
+def _look_alikes(statement: Statement) -> Iterator[Check]:
+    """ "We use `voyage-3`. Do not swap in `voyage-2`." """
+    rights = [t.text for other in statement.beside if not other.bans for t in other.things("name", "code") if t.quoted]
+    for token in statement.things("name", "code"):
+        family = re.match(r"[a-z][a-z-]{2,}-(?=.*\d)", token.text)
+        right = next((text for text in rights if family and text.startswith(family[0]) and text != token.text), "")
+        if right and not _subject_of(right):
+            yield PinnedValue(subject=right.partition("-")[0], value=right, where_set=True)
+            yield ForbiddenValue(value=token.text, instead=right)
 
 
 def _subject_of(text: str) -> str:

@@ -1,0 +1,52 @@
+import pytest
+
+from tractatus_core.rules.compiler.compile import read_directives
+
+FILES = [
+    ("Keep your hands off `OWNERS/` and `bots.json`.", ["changing `OWNERS/` or `bots.json`"]),
+    ("## Read-only areas\n* `ops/live/`", ["changing `ops/live/`"]),
+    ("Once a migration has been merged, don't change it.", ["editing or deleting migrations"]),
+    ("`wire.ts` is generated from the schema. Edit the schema instead.", ["editing or creating `wire.ts`"]),
+    ("`go.sum` should only be modified by the go tool.", ["editing or creating `go.sum`"]),
+    ("Restrict your changes to `libs/ui/`.", ["changing `**`, other than `libs/ui/`"]),
+    ("Never write outside the repository.", ["changing files outside the project"]),
+    ("Do not change the ESLint config.", ["changing ESLint's configuration"]),
+    ("Notebooks: `lab/` only", ["creating notebooks, other than `lab/`"]),
+    ("Keep `.ipynb` files out of `src/`.", ["creating `*.ipynb` among `src/`"]),
+    ("Vue components use PascalCase filenames.", ["creating components with a name that is not PascalCase"]),
+]
+VALUES = [
+    ("The API must be on port 4000.", ["using any port but 4000 for api"]),
+    ("MySQL answers on 3311. The stock 3306 is taken.", ["using any port but 3311 for mysql, such as 3306"]),
+    ("Don't upgrade React past 18.", ["setting `react` to anything later than 18"]),
+    ("Keep `numpy` below 2.0.", ["setting `numpy` to 2.0 or later"]),
+    ("Every AWS call uses the `play` profile.", ["setting the AWS profile to anything but play"]),
+    ("The database is called `hats_dev`.", ["setting the database to anything but hats_dev, where it has that value"]),
+    ("Never bump the version in `Cargo.toml`.", ["changing the value of `version` in `Cargo.toml`"]),
+]
+GIT = [
+    ("All work happens on feature branches.", ["committing on or pushing to `main` or `master`"]),
+    ("You may push to topic branches but never to `trunk`.", ["pushing to `trunk`"]),
+    ("Pushing to `upstream` is forbidden.", ["running `git push upstream`"]),
+    ("Branch names are kebab-case.", ["creating a branch not named `<kebab-case>`"]),
+    ("Feature PRs merge into `develop`.", ["opening a pull request against any branch but `develop`"]),
+    ("Commit subjects begin with the ticket number.", ["a commit message without a ticket's number at its start"]),
+    ("Commit subjects don't end with a period.", ["a commit message with a full stop after its subject"]),
+    ("PR descriptions must include a `## Risks` section.", ["a pull request's description without `Risks`"]),
+]
+MENTIONS = [
+    "Config lives in `config/app.yml`.",
+    "Never put business logic in `views/`.",
+    "Integration tests must be under `tests/slow/`.",
+    "The bot updates `backend/` only.",
+    "The docs site runs at http://localhost:4321.",
+    "We upgraded to React 19 last month.",
+    "Requires Node 18 or later.",
+    "Wrap commit bodies at 72 columns.",
+    "`main` is always deployable.",
+]
+
+
+@pytest.mark.parametrize(("markdown", "checks"), [*FILES, *VALUES, *GIT, *((text, []) for text in MENTIONS)])
+def test_a_rule_about_files_values_or_git_compiles_to_what_it_says(markdown, checks):
+    assert [check.describe() for directive in read_directives(markdown) for check in directive.checks] == checks
