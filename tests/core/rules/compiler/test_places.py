@@ -31,7 +31,7 @@ GIT = [
     ("Branch names are kebab-case.", ["creating a branch not named `<kebab-case>`"]),
     ("Feature PRs merge into `develop`.", ["opening a pull request against any branch but `develop`"]),
     ("Commit subjects begin with the ticket number.", ["a commit message without a ticket's number at its start"]),
-    ("Commit subjects don't end with a period.", ["a commit message with a full stop after its subject"]),
+    ("Commit subjects must not end with a period.", ["a commit message with a full stop after its subject"]),
     ("PR descriptions must include a `## Risks` section.", ["a pull request's description without `Risks`"]),
 ]
 MENTIONS = [

@@ -20,6 +20,11 @@ _TEMPLATE = re.compile(r"<.+>|\{[^,]+\}|YYYY|NNN|XXX")
 
 
 def required(statement: Statement) -> Iterator[Check]:
+    if not (
+        styles_of(statement.main)
+        or any(re.search(r"[*<{]|^[._]|YYYY|NNN|XXX", t.text) for t in statement.main if t.quoted)
+    ):
+        return
     heading = statement.frames[-1].main if statement.frames else []
     label = label_of(statement) or (heading if any_has(heading, "noun:file_name") else [])
     words = [*label, *statement.main]

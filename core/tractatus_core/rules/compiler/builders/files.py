@@ -66,6 +66,8 @@ def _is_of_the_rest(statement: Statement) -> bool:
 
 def required(statement: Statement) -> Iterator[Check]:
     """What a demand, or a statement of fact, implies about files."""
+    if not any(token.shape or token.has("files", "style") for token in statement.main):
+        return
     is_occasional = statement.part("unless") or (statement.leans_on and statement.part("after"))
     if is_occasional or statement.is_sample or statement.has("noun:history") or strange(statement.part("if"), "making"):
         return

@@ -45,10 +45,12 @@ def can_pin(statement: Statement) -> bool:
 
 def is_guarded(statement: Statement) -> bool:
     """Its passage says not to change it, or to use no other."""
-    return any(_guards(other) for other in statement.beside if len(strange(other.main, "altering", "another")) <= 2)
+    return any(_guards(other) and len(strange(other.main, "altering", "another")) <= 2 for other in statement.beside)
 
 
 def _guards(statement: Statement) -> bool:
+    if statement.mood == "none" and not statement.has("noun:fixed", "verb:pin", "cue:only"):
+        return False
     if statement.bans:
         return says(statement.main, "altering", "another") or statement.has("verdict:untouchable")
     if statement.demands and statement.says("leave") and statement.has("noun:pronoun"):

@@ -34,7 +34,9 @@ _PULL_REQUESTS = ("noun:pr", "act:pull_request")
 
 
 def checks(statement: Statement) -> Iterator[Check]:
-    if statement.mood == "allow":
+    nearby = [*statement.tokens, *statement.surroundings[-8:], *label_of(statement)]
+    is_of_git = any_has(nearby, "noun:branch", "noun:main", "act", "verb:target") or branches_in(nearby)
+    if statement.mood == "allow" or not is_of_git:
         return
     if statement.mood == "none" and statement.words[:1] and statement.words[0].text.lower() == "nothing":
         yield from _protected(statement)  # "nothing lands on `main`"

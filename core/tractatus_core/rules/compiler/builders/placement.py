@@ -78,6 +78,9 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
 
 def required(statement: Statement) -> Iterator[Check]:
     """ "Tests go in `tests/`"; "notebooks: `notebooks/` only"."""
+    yield from _in_one_language(statement)
+    if not (statement.things("path", "name") or statement.has("files:tests", "files:test_files")):
+        return
     label, tokens = label_of(statement), with_paths(statement)
     is_entry = bool(label) and all(
         token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens
@@ -86,7 +89,6 @@ def required(statement: Statement) -> Iterator[Check]:
     folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
     subject = label if is_entry else [token for token in tokens if token not in folders]
     sorts = sorts_of(subject)
-    yield from _in_one_language(statement)
     if not sorts or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry):
         return
     if not _is_of_them_all(subject, sorts):
@@ -105,7 +107,8 @@ def required(statement: Statement) -> Iterator[Check]:
 
 def _in_one_language(statement: Statement) -> Iterator[Check]:
     """ "New source files must be Kotlin"."""
-    languages = meanings(statement.main, "language")
+    if not (languages := meanings(statement.main, "language")):
+        return
     is_general = statement.has("noun:new") or says(statement.main, "every")
     is_of_files = statement.has("noun:file", "files:code") or statement.says("new code")
     if (

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedValue
@@ -21,11 +22,12 @@ _STORED_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
 _SQL = re.compile(r"DROP|TRUNCATE|DELETE FROM|FLUSH|ALTER")
 _SHAPES = {name: re.compile(entry["shape"]) for name, entry in SUBJECTS.items() if "shape" in entry}
 _NOUNS = {name: re.compile(rf"\b(?:{entry['called']})s?$") for name, entry in SUBJECTS.items() if "called" in entry}
+_ANY_NOUN = re.compile("|".join(entry["called"] for entry in SUBJECTS.values() if "called" in entry))
 _VARIABLES = {variable: name for name, entry in SUBJECTS.items() for variable in entry.get("keys", ())}
 
 
 def pinned(statement: Statement) -> Iterator[Check]:
-    if not can_pin(statement):
+    if not any(token.shape or token.text[-1].isdigit() for token in statement.main) or not can_pin(statement):
         return
     if (right := statement.things("address")) and not any(other.is_contrast for other in statement.beside):
         wrong = [token for token in statement.part("rejected") if token.shape == "address" and not ports.port_of(token)]
@@ -43,8 +45,8 @@ def banned(statement: Statement) -> Iterator[Check]:
     held = as_pin(statement)
     if can_pin(held) and not statement.says("bump") and (pins := [*_shaped(held), *versions.pinned(held)]):
         yield from pins
-    elif not any(any(pinned(other)) for other in statement.beside if not other.bans):
-        yield from settings.fixed(statement)
+    elif (fixed := list(settings.fixed(statement))) and not any(any(pinned(other)) for other in statement.beside):
+        yield from fixed
     for token in statement.part("except"):  # "never use any region other than X"
         if subject := _subject_of(token.text) or (_noun_at_end(statement.main) if _is_value(token) else ""):
             yield PinnedValue(subject=subject, value=token.text)
@@ -64,6 +66,7 @@ def _look_alikes(statement: Statement) -> Iterator[Check]:
             yield ForbiddenValue(value=token.text, instead=right)
 
 
+@lru_cache(maxsize=4096)
 def _subject_of(text: str) -> str:
     return next((name for name, shape in _SHAPES.items() if shape.fullmatch(text)), "")
 
@@ -98,13 +101,19 @@ def _shaped(statement: Statement) -> Iterator[Check]:
 
 
 def _noun_at_end(tokens: Sequence[Token]) -> str:
-    text = " ".join(token.text.lower() for token in tokens if not (token.is_mark or token.quoted))
+    return _setting_called(" ".join(token.text.lower() for token in tokens[-3:] if not (token.is_mark or token.quoted)))
+
+
+@lru_cache(maxsize=4096)
+def _setting_called(text: str) -> str:
     return next((name for name, noun in _NOUNS.items() if noun.search(text)), "")
 
 
 def _called(statement: Statement) -> Iterator[Check]:
     """A value beside the name of a known setting: "the `sandbox` profile", "our kube context is `kind-shop`"."""
     label = label_of(statement) if statement.joiner != "-" else []
+    if not _ANY_NOUN.search(" ".join(token.text.lower() for token in (*label, *statement.main))):
+        return
     tokens = [*itertools.takewhile(lambda token: not token.prep, label), *statement.main]
     for at, token in enumerate(tokens):
         subject = _setting_at(tokens, at) if _is_value(token) and not statement.has("files:tests") else ""
@@ -143,6 +152,8 @@ def _leads_to_value(token: Token) -> bool:
 
 def _assigned(statement: Statement) -> Iterator[Check]:
     """ "All crates use `edition = "2021"`"."""
+    if not any(token.quoted and _SETTING.fullmatch(token.text) for token in statement.main):
+        return
     is_of_commands = commands_in(statement.main) or statement.has("job", "verb:run", "verb:begin")
     is_of_messages = statement.has("noun:message", "noun:trailer", "noun:pr", "act:commit")
     is_kept = says(statement.main, "held") and statement.mood == "order"
@@ -161,9 +172,7 @@ def _assigned(statement: Statement) -> Iterator[Check]:
 def _tagged(statement: Statement) -> Iterator[Check]:
     """An image or a model with a tag that is no number: `debian:bookworm-slim`."""
     nearby = [*label_of(statement), *statement.main]
-    if is_firm(statement) and any(
-        re.search(r"(?i)image|model|ollama", token.text) for token in nearby if not token.quoted
-    ):
+    if any(re.search(r"(?i)image|model|ollama", t.text) for t in nearby if not t.quoted) and is_firm(statement):
         for token in statement.things("code", "name"):
             if tagged := re.fullmatch(r"([a-z][\w/.-]*):([\w.-]+)", token.text):
                 yield PinnedValue(subject=tagged[1], value=tagged[2])
@@ -171,6 +180,8 @@ def _tagged(statement: Statement) -> Iterator[Check]:
 
 def _guarded(statement: Statement) -> Iterator[Check]:
     """ "The bundle identifier is `com.acme.shop`. Never change it." """
+    if not statement.has("noun:copula", "verb:place", "verb:pin"):
+        return
     is_kept = says(statement.main, "held") and (statement.has("verb:place") or statement.demands)
     is_kept = is_kept or (says(statement.main, "setting") and any(o.bans for o in statement.beside if o.joiner == ";"))
     tokens = [*label_of(statement), *statement.main]
@@ -190,16 +201,16 @@ def _guarded(statement: Statement) -> Iterator[Check]:
     if not (named and is_linked) or value.shape in ("path", "text") or ports.port_of(value):
         return
     keys = [t for other in statement.beside if other.bans for t in other.things("name") if t.text != value.text]
-    if named[-1].quoted and _KEY.fullmatch(named[-1].text) and any_has(tokens, "noun:copula", "verb:place", "verb:pin"):
+    if named[-1].quoted and _KEY.fullmatch(named[-1].text):
         yield PinnedValue(subject=named[-1].text, value=value.text)
-    elif statement.has("noun:copula", "verb:place", "verb:pin") and (
-        is_term(named[-1], "setting") or named[-1].has("noun:value")
-    ):
+    elif is_term(named[-1], "setting") or named[-1].has("noun:value"):
         words = [token.text.lower() for token in named[-2:] if token.text.lower() not in ("the", "our")]
         yield PinnedValue(subject=keys[0].text if keys else "_".join(words).replace(" ", "_"), value=value.text)
 
 
 def _forbidden(statement: Statement) -> Iterator[Check]:
+    if not any(token.shape for token in statement.main):
+        return
     nearby = [*statement.main, *(token for other in statement.beside[:3] for token in other.main)]
     is_of_values = any(t.has("noun:value") and not t.text.lower().startswith("model") for t in nearby)
     is_of_values = is_of_values or statement.has("verb:connect", "verb:target")
