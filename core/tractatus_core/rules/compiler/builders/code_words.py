@@ -38,7 +38,7 @@ def read_as_code(statement: Statement) -> Statement:
         for name, part in statement.parts.items()
     }
     group = "construct" if statement.bans else "contrary"
-    main = _known(_described(statement.main, group))
+    main = _known(_described(_before_advice(statement.main) if statement.bans else statement.main, group))
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
         main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
     return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
@@ -98,6 +98,15 @@ def _any_description(group: str) -> re.Pattern[str]:
         for word in text.split(" + ")[0].split()
     }
     return re.compile(rf"(?:^|[\s@.])(?:{'|'.join(starts)})", re.IGNORECASE)
+
+
+def _before_advice(tokens: list[Token]) -> list[Token]:
+    """In "never `sleep`, wait on a locator", the ban ends at the comma."""
+    for at in range(1, len(tokens) - 2):
+        is_turn = tokens[at].text == "," and tokens[at - 1].shape and tokens[at + 1].text in _LISTS["verbs"]
+        if is_turn and tokens[at + 2].has("prep") and not any_has(tokens[at:], "joiner"):
+            return tokens[:at]
+    return tokens
 
 
 def _is_flat_ban(statement: Statement) -> bool:

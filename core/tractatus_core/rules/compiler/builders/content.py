@@ -14,7 +14,7 @@ from tractatus_core.rules.compiler.builders.code_objects import objects_of
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
@@ -27,7 +27,7 @@ _OF_MESSAGES = ("noun:message", "noun:pr", "noun:pr_body", "noun:pr_title", "nou
 
 def banned(statement: Statement) -> Iterator[Check]:
     yield from code_demands.limits(statement)
-    statement, note = _without_remark(read_as_code(statement))
+    statement, note = _without_remark(read_as_code(_with_its_list(statement)))
     statement, enclosure = _without_enclosure(statement)
     objects = objects_of(statement)
     if not objects or is_conditional(statement) or not _is_of_writing(statement) or is_narrowed(statement, objects):
@@ -46,7 +46,7 @@ def required(statement: Statement) -> Iterator[Check]:
     """The bans that follow from a statement which is not worded as one."""
     if any(token.is_unknown for token in statement.part("if", "unless", "except")):
         return
-    if _bans_a_habit(statement):
+    if _is_policy(statement):
         yield from banned(replace(statement, mood="forbid"))
     yield from secrets.implied(statement)
     yield from dependencies.implied(statement)
@@ -92,15 +92,36 @@ def _places_of_antecedent(statement: Statement, objects: Sequence[Token]) -> tup
     return ()
 
 
-def _bans_a_habit(statement: Statement) -> bool:
-    """ "Never catch" and "controllers never touch" are mostly talk, but with code for an object they are bans."""
+def _is_policy(statement: Statement) -> bool:
+    """A denial that would only describe, were it not of code: "controllers never touch X", "X does not belong here"."""
     main = statement.main
-    cue = next((at for at, token in enumerate(main) if token.has("sign:negation")), None)
-    if cue is None or not all(
-        token.has("files", "mark", "noun:agent") or token.shape == "path" for token in main[:cue]
-    ):
+    cue = next((at for at, token in enumerate(main) if token.has("cue:forbid")), None)
+    if cue is None or statement.hedged:
         return False
-    return any(token.text.lower() in _HABITS for token in main[cue + 1 : cue + 2])
+    subject = [token for token in read_as_code(statement).main[:cue] if not (token.is_mark or token.has("mark"))]
+    denial = " ".join(token.text.lower() for token in main[cue : cue + 3])
+    if subject and all(token.shape in ("code", "name") or token.has("joiner") for token in subject):
+        return bool(re.search(_CODE["unwanted"], denial))
+    if [token.text.lower() for token in main[:2]] == ["there", "is"]:
+        return any(other.bans and not things_among(other.main) for other in statement.beside)
+    is_place = any(token.has("area", "role") for token in subject) and len(subject) <= 2
+    if is_place and any_has(main[cue + 1 : cue + 2], "verb:import", "verb:use"):
+        return True
+    is_ours = all(token.has("files", "noun:agent") or token.shape == "path" for token in subject)
+    return is_ours and any(token.text.lower() in _HABITS for token in main[cue + 1 : cue + 2])
+
+
+def _with_its_list(statement: Statement) -> Statement:
+    """ "`a`, `b`: none of these may be used", and the same the other way round."""
+    if statement.things("code", "name", "command") or statement.unknown():
+        return statement
+    for other in statement.beside:
+        is_list = other.things("code") and all(t.shape in ("code", "name") or t.has("joiner") for t in other.words)
+        is_pointed_at = other.joiner == ":" or (statement.joiner == ":" and statement.has("noun:pronoun"))
+        if is_list and is_pointed_at and other.mood == "none" and other.sentence == statement.sentence:
+            rest = [replace(t, prep="in") if t.shape == "path" else t for t in statement.main if not t.has("construct")]
+            return replace(statement, main=[*rest, *other.words])
+    return statement
 
 
 def _is_of_writing(statement: Statement) -> bool:

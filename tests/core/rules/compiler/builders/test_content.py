@@ -102,6 +102,11 @@ EXCUSES = [
     ("Go through `env.ts`, never `process.env` directly.", "a.ts: process.env.A", "src/env.ts: process.env.A"),
 ]
 PLACES = [
+    ("The `api` layer doesn't import `db`.", "api/a.py: from db import a", "jobs/a.py: from db import a"),
+    ("`pp()` and `ap()` do not belong in `lib/`.", "lib/a.rb: pp(a)", "spec/a.rb: pp(a)"),
+    ("No Node built-ins in `edge/`.", "edge/a.ts: import 'node:os'", "cli/a.ts: import 'node:os'"),
+    ("In tests, never `cy.pause`, wait on a route.", "a.cy.ts: cy.pause()", "a.ts: cy.pause()"),
+    ("`ray()`, `dump()`: none of these may be written in PHP.", "a.php: ray(1);", "a.py: dump(1)"),
     ("The `core` crate must not use `tokio`.", "crates/core/a.rs: use tokio::fs;", "crates/cli/a.rs: use tokio::fs;"),
     ("Calling `Sleep()` in tests is slow, so it is banned.", "a_test.go: Sleep(1)", "a.go: Sleep(1)"),
     ("No `Date.now()` in reducers.", "cart/cartReducer.ts: Date.now()", "cart/view.ts: Date.now()"),
