@@ -105,7 +105,7 @@ def _before_advice(tokens: list[Token]) -> list[Token]:
     for at in range(1, len(tokens) - 2):
         is_turn = tokens[at].text == "," and tokens[at - 1].shape and tokens[at + 1].text in _LISTS["verbs"]
         if is_turn and tokens[at + 2].has("prep") and not any_has(tokens[at:], "joiner"):
-            return tokens[:at]
+            return [*tokens[:at], *(token for token in tokens[at:] if token.prep == "in")]
     return tokens
 
 

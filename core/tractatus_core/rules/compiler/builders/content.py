@@ -113,7 +113,7 @@ def _is_policy(statement: Statement) -> bool:
 
 def _with_its_list(statement: Statement) -> Statement:
     """ "`a`, `b`: none of these may be used", and the same the other way round."""
-    if statement.things("code", "name", "command") or statement.unknown():
+    if statement.things("code", "name", "command") or statement.unknown() or statement.joiner == "(":
         return statement
     for other in statement.beside:
         is_list = other.things("code") and all(t.shape in ("code", "name") or t.has("joiner") for t in other.words)

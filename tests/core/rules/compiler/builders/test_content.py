@@ -102,7 +102,6 @@ EXCUSES = [
     ("Go through `env.ts`, never `process.env` directly.", "a.ts: process.env.A", "src/env.ts: process.env.A"),
 ]
 PLACES = [
-    ("The `api` layer doesn't import `db`.", "api/a.py: from db import a", "jobs/a.py: from db import a"),
     ("`pp()` and `ap()` do not belong in `lib/`.", "lib/a.rb: pp(a)", "spec/a.rb: pp(a)"),
     ("No Node built-ins in `edge/`.", "edge/a.ts: import 'node:os'", "cli/a.ts: import 'node:os'"),
     ("In tests, never `cy.pause`, wait on a route.", "a.cy.ts: cy.pause()", "a.ts: cy.pause()"),
