@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.content import ForbiddenContent
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.message import Message
 from tractatus_core.rules.checks.order import RequiredBefore
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.pinned import PinnedValue
@@ -94,15 +93,6 @@ def _drops_its_condition(statement: Statement, check: Check) -> bool:
     return bool(_code_banned_everywhere(check)) and any(not any_has(c, "noun:agent") for c in conditions if c)
 
 
-def _guesses_at_a_place(statement: Statement, check: Check) -> bool:
-    """Its exception is a folder named after some word of a wordy statement."""
-    if not isinstance(check, ForbiddenContent) or not check.except_paths or not check.code:
-        return False
-    is_named = any(token.shape == "path" or token.has("files", "noun:production") for token in statement.tokens)
-    is_wordy = len(statement.unknown()) > 1 or any_says(statement.part("except")[:1], "what")
-    return is_wordy and not is_named and not statement.allowed
-
-
 def _protects_the_whole_for_a_part(statement: Statement, check: Check) -> bool:
     """ "Leave the `tox.ini` ignore list alone" leaves the rest of the file open."""
     following = [t for path in statement.things("path", preps=("",)) for t in statement.after(path)[:2] if not t.prep]
@@ -119,30 +109,6 @@ def _cannot_pass(command: str) -> bool:
     return is_endless or any(word in _WORDS["stand_ins"] for word in re.findall(r"([a-z]+)[_-]", command))
 
 
-def _tells_of_trouble(statement: Statement, _: Check) -> bool:
-    """Under "Troubleshooting" or "Common mistakes", "Not closing `conn`" and a wordy diagnosis are no rules."""
-    is_omission = any_says(statement.words[:1], "not", "missing", "forgetting")
-    is_diagnosis = len(statement.unknown()) > 1 and not any_has(statement.words[:1], "cue", "form:base")
-    return (is_omission or is_diagnosis) and _is_under(statement, "trouble_titles")
-
-
-def _describes_the_products_messages(statement: Statement, check: Check) -> bool:
-    """A format that the product writes is no rule for the agent's own commits."""
-    if not isinstance(check, Message) or check.forbidden or not (check.text or check.formats):
-        return False
-    is_demanded = any_has((*statement.main, *statement.surroundings), "cue:require", "verdict:require")
-    return any_has(statement.surroundings, "sign:account") and not is_demanded
-
-
-def _reports_what_happens(statement: Statement, _: Check) -> bool:
-    """ "Logs are never automatically deleted", "Added `retries: 3` to the client"."""
-    is_automatic = statement.says("automatically") and statement.says("is", "are") and statement.bans
-    is_history = statement.mood == "none" and any(
-        token.has("form:ed") and token.has("verb:write", "verb:edit", "verb:delete") for token in statement.words[:1]
-    )
-    return (is_automatic and not statement.has("verdict", "files:generated")) or is_history
-
-
 def _pins_one_of_two_ways(statement: Statement, check: Check) -> bool:
     """ "Use Go 1.22 or `docker compose run app`" offers a choice."""
     others = [token for word in statement.main if word.has("joiner:or") for token in statement.after(word)[:1]]
@@ -156,24 +122,10 @@ def _bans_half_of_a_deed(statement: Statement, check: Check) -> bool:
     return isinstance(check, ForbiddenContent) and f"`{check.code}` followed by `" in statement.sentence
 
 
-def _holds_in_one_state(statement: Statement, check: Check) -> bool:
-    """ "Push with `-u` if the branch has no upstream" asks nothing of the other pushes."""
-    condition = statement.part("if")
-    is_of_a_state = any_has(condition, "noun:copula", "verb:include") and any(token.is_unknown for token in condition)
-    return isinstance(check, ForbiddenCommand) and statement.demands and is_of_a_state
-
-
 def _pins_an_argument(statement: Statement, check: Check) -> bool:
     """ "Call `search` with `deep: true`" is about that call."""
     is_passed = statement.things("code", preps=("with",)) and statement.things("code", "name", preps=("",))
     return isinstance(check, PinnedValue) and bool(is_passed)
-
-
-def _is_anothers_deed(statement: Statement, check: Check) -> bool:
-    """ "No commits created by the importer" tells what the importer does."""
-    doers = [token for word in statement.main if any_says([word], "by") for token in statement.after(word)[:2]]
-    is_of_another = any(token.is_unknown for token in doers) and not any_has(doers, "noun:agent")
-    return isinstance(check, ForbiddenCommand) and any_says(statement.words[:1], "no") and is_of_another
 
 
 def _bans_a_naming_pattern(statement: Statement, check: Check) -> bool:
@@ -187,13 +139,6 @@ def _demands_an_option(statement: Statement, check: Check) -> bool:
     return isinstance(check, RequiredBefore) and any(word in _WORDS["offers"] for word in openings)
 
 
-def _waits_for_itself(_: Statement, check: Check) -> bool:
-    """The step that is asked for was also taken for the gate, so it could never be run."""
-    if not isinstance(check, RequiredBefore):
-        return False
-    return any(gate.rpartition("/")[2].startswith(f"{run} run") for gate in check.before for run in check.run)
-
-
 def _protects_the_wrong_thing(statement: Statement, check: Check) -> bool:
     """Code was taken for a file, "them" for one file, or what tests may not do for what the agent may not."""
     if not isinstance(check, ProtectedPath):
@@ -205,22 +150,15 @@ def _protects_the_wrong_thing(statement: Statement, check: Check) -> bool:
 
 _SIGNS = (
     _bans_half_of_a_deed,
-    _holds_in_one_state,
     _pins_an_argument,
-    _is_anothers_deed,
     _bans_a_naming_pattern,
     _demands_an_option,
-    _waits_for_itself,
     _protects_the_wrong_thing,
     _bans_an_everyday_word,
     _bans_a_qualifier,
     _drops_a_restriction,
     _drops_its_condition,
-    _guesses_at_a_place,
     _protects_the_whole_for_a_part,
     _demands_what_cannot_pass,
-    _tells_of_trouble,
-    _describes_the_products_messages,
-    _reports_what_happens,
     _pins_one_of_two_ways,
 )
