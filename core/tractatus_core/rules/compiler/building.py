@@ -48,13 +48,20 @@ _DEMANDS: tuple[tuple[_Builder, ...], ...] = (
 
 
 def checks_of(statement: Statement) -> list[Check]:
-    if is_doubtful(statement):
+    if _names_nothing(statement) or is_doubtful(statement):
         return []
     rows = _BANS if statement.bans else ((messages.checks,),) if statement.mood == "allow" else _DEMANDS
     for row in rows:
         if checks := [check for builder in row for check in _built(builder, statement)]:
             return [check.model_copy(update={"ask": statement.mood == "ask"}) for check in checks]
     return []
+
+
+def _names_nothing(statement: Statement) -> bool:
+    """Most of a file is plain description, which no builder need be shown."""
+    plain = ("verb", "form", "prep", "joiner", "link", "mark", "sign")
+    is_telling = (token.shape or any(not tag.startswith(plain) for tag in token.tags) for token in statement.tokens)
+    return statement.mood == "none" and not any(is_telling)
 
 
 def _built(builder: _Builder, statement: Statement) -> list[Check]:

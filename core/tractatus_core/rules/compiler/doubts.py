@@ -24,7 +24,7 @@ def _only_describes(statement: Statement) -> bool:
     is_loose = (
         len(statement.unknown()) > MOST_STRANGE_WORDS or is_title or (is_in_account and not statement.has("service"))
     )
-    is_loose = is_loose or statement.has("cue:forbid")
+    is_loose = is_loose or _is_a_denial(statement)
     is_unsaid = (
         statement.demands
         and not statement.has("cue:require")
@@ -38,6 +38,12 @@ def _only_describes(statement: Statement) -> bool:
     ):
         return True
     return (statement.mood == "none" and is_loose) or statement.sentence.lower().startswith(("when not to", "when to"))
+
+
+def _is_a_denial(statement: Statement) -> bool:
+    """It says what is not so. Of a command that can still be a rule: "you are not done until X passes"."""
+    names_command = any(token.shape == "command" for token in statement.tokens)
+    return statement.has("cue:forbid") and (not names_command or statement.says("i"))
 
 
 def _tells_what_code_does(statement: Statement) -> bool:
