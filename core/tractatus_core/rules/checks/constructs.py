@@ -1,6 +1,7 @@
 """What the vocabulary knows of code, and how a banned thing is searched for."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import re2
@@ -26,22 +27,27 @@ class Search(NamedTuple):
     unless: str = ""  # a pattern that clears the line
 
 
+@lru_cache(maxsize=1024)
 def for_construct(name: str) -> Search:
     return _of_entry(CONSTRUCTS[name], "")
 
 
+@lru_cache(maxsize=1024)
 def for_use(code: str, use: str) -> Search:
     return _of_entry(USES[use], code)
 
 
+@lru_cache(maxsize=1024)
 def for_enclosure(name: str) -> Search:
     return _of_entry(ENCLOSURES[name], "")
 
 
+@lru_cache(maxsize=1024)
 def for_import(module: str) -> Search:
     return Search(f"an import of `{module}`", snippets.import_pattern(module), f'import "{module.replace("*", "x")}"')
 
 
+@lru_cache(maxsize=1024)
 def for_code(code: str) -> Search:
     region: Region = "code"
     if re.search(_CODE["beyond_code"], code):

@@ -91,7 +91,7 @@ class ForbiddenContent(BaseCheck):
             is_cleared = search.unless and compiled(search.unless).search(source.line_at(offset))
             is_there = source.is_in(self.within or search.region, offset)
             if is_there and self.inside:
-                is_there = any(map(compiled(self._enclosure().pattern).search, source.openers_of(offset)))
+                is_there = bool(compiled(self._enclosure().pattern).search("\n".join(source.openers_of(offset))))
             return is_there and not (is_in_tests or is_cleared or self._is_excused(source, offset, found))
 
         for change in scene.written(self.paths, self.except_paths):
@@ -130,7 +130,7 @@ class ForbiddenContent(BaseCheck):
         nearby = source.statement_at(offset)
         if self.unless_noted and compiled(NOTES[self.unless_noted]["pattern"]).search(nearby.replace(found, "", 1)):
             return True
-        return any(compiled(snippets.code_pattern(code)).search(nearby) for code in self.unless)
+        return any(compiled(constructs.for_code(code).pattern).search(nearby) for code in self.unless)
 
     def _enclosure(self) -> Search:
         if self.inside in ENCLOSURES:

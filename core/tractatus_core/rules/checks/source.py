@@ -78,6 +78,8 @@ class Source:
             if words[:1] not in ("", ")", "{") and len(line) - len(words) < depth:
                 depth = len(line) - len(words)
                 yield line
+            if not depth:
+                return
 
     def is_in_inline_tests(self, offset: int) -> bool:
         """Rust keeps its tests in the file that they test, in a block that ends at the margin."""
