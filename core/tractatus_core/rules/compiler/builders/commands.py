@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks.command import ForbiddenCommand, ForbiddenTool
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text, order
@@ -197,6 +198,8 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
             text for text in fine if text != command and (is_wrapper(text) or command_text.covers(command, text))
         ]
         found += [command_text.excuse(text, command) for text in covered]
+    named_beside = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
+    found += [text for text in named_beside if " " not in text and text != command == usual_name(text)]  # python3
     offered = [
         *statement.recommended * (not command.startswith("@")),
         *(token for other in statement.allowed for token in other.main),

@@ -122,6 +122,8 @@ def _demanded(statement: Statement) -> _Order:
         return _Order(())
     if before and checking_commands(before) and not commands_in(steps) and sharing(steps):
         return _Order(before, sharing(steps)) if before[0].text in ("until", "till") else _Order(())
+    if statement.mood == "require" and checking_commands(before) and sharing(before) and not commands_in(steps):
+        return _Order(checking_commands(before), sharing(before))  # "required before a PR are X and Y"
     if not before:
         return _implied(statement, [token for token in steps if not token.has("act:commit", "act:push")], condition)
     means = [token for token in things_among(before) if token.prep == "with" and not commands_in(steps)]
@@ -143,6 +145,11 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     following = [other for other in statement.beside if other.joiner == "then" and sharing(other.words[:2])]
     if following and statement.mood == "order" and not (condition or statement.unknown() or statement.things("path")):
         return _Order(steps, sharing(following[0].words[:2]))
+    next_commands = [text for other in statement.beside if other.joiner == "then" for text in commands_in(other.main)]
+    if statement.says("first") and checking_commands(main) and len(next_commands) == 1 and not condition:
+        return _Order(steps, next_commands)
+    if not condition and checking_commands(main) and (gates := _gates_of_title(statement)):
+        return _Order(steps, gates)
     if statement.followed_by and not condition and is_run and (checking_commands(main) or statement.has("job")):
         return _Order(steps, sharing(statement.followed_by[0].main)[:1])
     label = [token for frame in statement.frames[-2:] for token in frame.main]
@@ -157,6 +164,15 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
         is_vague = statement.leans_on and not commands_in([token for token in main if token.quoted])
         return _Order(steps, _WHEN_DONE if is_told and not is_vague else (), condition)
     return _Order(steps, _WHEN_DONE if changed_files(subject) and statement.has("cue:require") else (), subject)
+
+
+def _gates_of_title(statement: Statement) -> list[str]:
+    """ "Run X first" under "Committing", or a bare command under "Pre-commit"."""
+    title = [token for frame in statement.frames[-1:] for token in frame.words]
+    if len(title) != 1 or any("install" in text for text in commands_in(statement.main)):
+        return []
+    is_told = statement.says("first") or (statement.mood == "require" and statement.has("verb:succeed"))
+    return sharing(title) or hooks_in(title) if is_told else hooks_in(title) * (len(statement.words) == 1)
 
 
 def _loosely_linked(statement: Statement) -> _Order:
@@ -196,7 +212,7 @@ def _orders(statement: Statement) -> bool:
         statement.joiner in ("then", "→")
         or (is_held_back and not (is_outright and len(statement.words) == 2 and statement.joiner == "."))
         or (is_timed and not _is_automatic(statement))
-        or (statement.mood == "require" and statement.has("verb:succeed"))
+        or (statement.mood == "require" and any_has(statement.tokens, "verb:succeed", "noun:green"))
     )
 
 

@@ -35,7 +35,7 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
     return (
         _files(label if is_by_files else [])
         or _files([token for token in statement.part("before") if not commands_in([token])])
-        or _files(about if any_has(about, *_CHANGING, "language") else [])
+        or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
     )
 

@@ -136,6 +136,10 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
         is_told = bool(_is_firm(statement) or is_routed or statement.under("with"))
     else:
         is_told = bool(is_routed) and statement.demands and not things_among(statement.part("rejected"))
+    preps = [token.prep for token in statement.things("command")]
+    is_a_list = len(preps) > 1 and len(set(preps)) == 1 and any(map(is_wrapper, commands))  # "`bun add` and `bunx`"
+    if is_a_list and not say(statement.main, "wrapping"):
+        return
     if not wrappers or not is_told or statement.unknown("for", "on", "to"):
         return
     hosts = [_inside(host) for host in _hosts(statement)]
@@ -176,7 +180,7 @@ def _given_up(statement: Statement) -> Iterator[Check]:
 
 def _harmful(statement: Statement) -> Iterator[Check]:
     """ "`npm install` corrupts the lockfile", beside what to run instead; "X hangs without `--ci`"."""
-    subjects = commands_in([token for token in statement.words if not token.has("mark", "noun:bare")][:1])
+    subjects = commands_in([token for token in statement.words if not token.has("mark", "noun:bare", "form:ing")][:1])
     said = [
         *statement.main,
         *(t for other in statement.beside if say(other.words[-1:], "harm") for t in other.words[-1:]),
@@ -191,7 +195,7 @@ def _harmful(statement: Statement) -> Iterator[Check]:
     chosen = [o for o in statement.beside if not o.bans and not say(o.main, "harm") and not o.has("cue:forbid")]
     kin = [text for other in chosen for text in commands_in(other.main) if are_kin(subjects[0], text)]
     demanded = [text for other in chosen if other.demands for text in commands_in(other.main)]
-    rivals = [text for text in demanded if " " in subjects[0] and _jobs_done(text) & _jobs_done(subjects[0])]
+    rivals = [text for text in demanded if _jobs_done(text) & _jobs_done(subjects[0])]
     if cures:
         yield ForbiddenCommand(command=subjects[0], unless=tuple(cures))
     elif (
@@ -257,6 +261,7 @@ def _sole_way(statement: Statement) -> Iterator[Check]:
     is_means = commands_in(statement.under("with")) or statement.has("verb:use", "verb:begin") or statement.says("way")
     is_plain = not statement.unknown() and statement.tokens == statement.main
     if len(jobs) == 1 and commands and is_means and is_plain and statement.mood == "require":
-        others = [command for other in statement.beside if not other.bans for command in commands_in(other.main)]
+        sound = [other for other in statement.beside if not (other.bans or say(other.main, "harm"))]
+        others = [command for other in sound for command in commands_in(other.main)]
         ways = (without_operands(" ".join(text.partition(" -")[0].split()[:3])) for text in (*commands, *others))
         yield ForbiddenCommand(command=f"@{jobs[0]}", unless=tuple(ways), instead=commands[0])
