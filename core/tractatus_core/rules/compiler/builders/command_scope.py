@@ -76,13 +76,7 @@ def is_of_running(statement: Statement) -> bool:
     is_adding = is_adding and not (say(statement.main, "skipping") and statement.has("sign:negation"))
     verbs = set(meanings((token for token in statement.under("") if not token.has("form:s", "verb:think")), "verb"))
     verbs |= {"think"} & statement.verbs if any_has(statement.words[:2], "verb:think") else set()
-    is_running = (
-        not verbs
-       
-        or verbs & _RUNNING
-        or statement.acts
-        or say(statement.main, "leave")
-    )
+    is_running = not verbs or verbs & _RUNNING or statement.acts or say(statement.main, "leave")
     return bool(is_running or is_by_means or is_adding)
 
 
