@@ -92,6 +92,7 @@ def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, a
         ("Pushing without a green `tox` wastes an hour. Don't.", "git push", "tox", "ls"),
         ("If you haven't run `mix test`, you aren't ready to push. Don't.", "git push", "mix test", "mix compile"),
         ("Never skip the tests before pushing.", "git push", "npm test", "npm run lint"),
+        ("You are not done until `just check` passes.", "gh pr create --fill", "just check", "just fmt"),
         ("A task is done only when `just check` passes.", "gh pr create --fill", "just check", "just fmt"),
     ],
 )
