@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
@@ -24,6 +26,7 @@ _MOST_UNKNOWN = 3
 
 def banned(statement: Statement) -> Iterator[Check]:
     yield from file_names.banned(statement)
+    statement = _by_its_means(statement)
     against = touches(statement)
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
         return
@@ -38,6 +41,14 @@ def banned(statement: Statement) -> Iterator[Check]:
         )
     elif _is_of_any_file(statement) and against == ("delete",):
         yield ProtectedPath(paths=("**",), except_paths=("@build_output", "@scratch"), against=against)
+
+
+def _by_its_means(statement: Statement) -> Statement:
+    """ "Never silence errors by changing `baseline.xml`" bans the change."""
+    for at, (word, verb) in enumerate(pairwise(statement.main), 1):
+        if word.text == "by" and verb.has("verb:edit", "verb:delete") and verb.has("form:ing"):
+            return replace(statement, main=[replace(t, prep=t.prep.replace("with", "")) for t in statement.main[at:]])
+    return statement
 
 
 def elsewhere(statement: Statement) -> Iterator[Check]:

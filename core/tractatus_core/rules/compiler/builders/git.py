@@ -38,8 +38,6 @@ def checks(statement: Statement) -> Iterator[Check]:
     is_of_git = any_has(nearby, "noun:branch", "noun:main", "act", "verb:target") or branches_in(nearby)
     if statement.mood == "allow" or not is_of_git:
         return
-    if statement.mood == "none" and statement.words[:1] and statement.words[0].text.lower() == "nothing":
-        yield from _protected(statement)  # "nothing lands on `main`"
     for builder in (_base, names, _protected, _remotes) if statement.bans else (_base, names, _off_the_main_branch):
         if found := list(builder(statement)):
             yield from found

@@ -27,9 +27,8 @@ def checks(statement: Statement) -> Iterator[Check]:
 
 
 def _is_ban(statement: Statement) -> bool:
-    """Also "subjects do not end with a period" and "drop the footer"."""
-    is_denial = statement.mood == "none" and statement.has("cue:forbid") and any_has(statement.main[:2], *_TOPICS)
-    return statement.bans or is_denial or (statement.demands and says(statement.main[:2], "dropping"))
+    """Also "drop the footer"."""
+    return statement.bans or (statement.demands and says(statement.main[:2], "dropping"))
 
 
 def _parts(statement: Statement) -> list[Part]:

@@ -195,6 +195,8 @@ def _affixes(statement: Statement) -> list[str]:
     )
     texts = [token.text for token in statement.main if token.quoted and is_of_files]
     suffixes = [f"*{text}.*" for text in texts if re.fullmatch(r"[_-][A-Za-z0-9]+", text)]
+    if says(statement.main, "suffix"):
+        suffixes += [f"*[a-z]{text}.*" for text in texts if re.fullmatch(r"[A-Z][A-Za-z0-9]+", text)]
     return [*suffixes, *(f"{text}*" for text in texts if re.fullmatch(r"[a-z]+_", text))]
 
 

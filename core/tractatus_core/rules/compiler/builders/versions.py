@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, Bound, PinnedValue
@@ -29,6 +30,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
     is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
+    is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
     is_open = is_open or (bool(label) and not is_labelled and len(statement.unknown()) > 1)
