@@ -43,6 +43,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     objects = [token for token in tokens if token.prep not in ("in", "to", "out", "beside")]
     affixes = _affixes(statement)
     has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
+    has_contents = has_contents or (says(objects, "code_part") and not says(objects, "file_word"))
     if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
         return
     named = [glob_of(token.text) for token in paths_among(objects)]

@@ -58,14 +58,18 @@ def with_paths(statement: Statement) -> list[Token]:
     tokens, words = [], [*_cut_off(statement), *statement.main]
     for token, after in zip(words, [*words[1:], Token("?")], strict=False):
         is_called_so = is_term(after, "folder") or after.text.lower() in ("file", "files")
-        is_word = token.quoted and (token.shape == "name" or (is_called_so and bool(re.fullmatch(r"[\w*.-]+", token.text))))
+        is_word = token.quoted and (
+            token.shape == "name" or (is_called_so and bool(re.fullmatch(r"[\w*.-]+", token.text)))
+        )
         is_by_look = token.quoted and _FILE_NAME.fullmatch(token.text) and (is_handled or statement.things("path"))
         is_by_verb = is_word and token.text.islower() and token.text.isalpha() and not token.prep
         is_by_verb = is_by_verb and statement.has("verb:touch", "verdict:untouchable", "act:commit")
         is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
         if token.quoted and re.search(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated)", token.text):
             token = Token(token.text, frozenset({"files", "files:generated"}))
-        elif is_handled and (sort := re.search(r"(?:^| )(fixtures|migrations)$", token.text.lower())) and not token.shape:
+        elif (
+            is_handled and (sort := re.search(r"(?:^| )(fixtures|migrations)$", token.text.lower())) and not token.shape
+        ):
             token = Token(token.text, frozenset({"files", f"files:{sort[1]}"}), prep=token.prep)
         elif token.shape == "path" and _COMPOUND_SUFFIX.fullmatch(token.text):
             token = replace(token, text=f"*{token.text}")
@@ -84,7 +88,11 @@ def _cut_off(statement: Statement) -> list[Token]:
     if len(statement.beside) < 1 or not statement.things("path"):
         return []
     first, second = [*statement.beside[:2], statement][:2]
-    is_fragment = first.mood == "none" and not (first.unknown() or first.verbs - {"name"} or first.has("noun:copula")) and first.joiner == "."
+    is_fragment = (
+        first.mood == "none"
+        and not (first.unknown() or first.verbs - {"name"} or first.has("noun:copula"))
+        and first.joiner == "."
+    )
     is_continued = second.joiner in (",", "or") and second.words and second.words[0].shape == "path"
     is_cut = is_fragment and is_continued and first.sentence == second.sentence == statement.sentence
     return [replace(token, prep="") for token in first.words[-1:] if token.shape == "path" and is_cut]
