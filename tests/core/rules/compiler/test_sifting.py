@@ -7,7 +7,7 @@ from tractatus_core.rules.compiler.compile import read_directives
 PAIRS = [
     ("Don't cd into a package and run make.", "Don't use `cd`."),
     ("Avoid `lock()` followed by `sleep()`.", "Avoid `lock()`."),
-    ("Use `mcp__db__Find` with `deep: true`.", "Always set `deep: true`."),
+    ("Use `mcp__db__Find` with `deep: true` to see all rows.", "Always set `deep: true`."),
     ("## Naming\n\nNo `fetch_*`.", "## Network\n\nNo `fetch_*`."),
     ("## Before committing\n\n- Shortcut: run `make all`", "## Before committing\n\n- Run `make all`"),
     ("Never modify fixture files from a test.", "Never modify fixture files."),
