@@ -19,13 +19,14 @@ def contrasts(statement: Statement, following: Statement | None) -> Iterator[Sta
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
     places = [token for token in kept if _is_place(token) and not is_placing]
     parts = {name: part for name, part in statement.parts.items() if name in ("if", "after", "except", "unless")}
+    wanted = [token for token in things_among(kept) if token not in places]
     yield replace(
         statement,
         main=[*_lent(statement, kept, rejected), *rejected, *places],
         parts=defaultdict(list, parts),
         mood="forbid",
         is_contrast=True,
-        recommended=[token for token in things_among(kept) if token not in places],
+        recommended=[token for token in wanted if token.quoted] or wanted,
     )
 
 

@@ -46,6 +46,17 @@ def _is_a_denial(statement: Statement) -> bool:
     return statement.has("cue:forbid") and (not names_command or statement.says("i"))
 
 
+def _is_said_better_elsewhere(statement: Statement) -> bool:
+    """ "No panics." is the title of "Never panic outside tests", and "not X alone" bans no X."""
+    is_short = len(statement.words) == 2 and statement.has("construct") and statement.joiner == "."
+    is_title = is_short and any(
+        other.bans and things_among(other.main) and other.under("in") for other in statement.beside[:1]
+    )
+    return statement.has("cue:forbid") and (
+        is_title or (statement.says("alone", "solely") and statement.has("verb:use"))
+    )
+
+
 def _tells_what_code_does(statement: Statement) -> bool:
     """ "The runner always appends `--ci`", "`bundle.sh` runs `make`"."""
     has_modal = any(token.has("cue") and not token.has("sign:always", "cue:only") for token in statement.main)
@@ -125,5 +136,6 @@ _DOUBTS = (
     _is_a_remark,
     _is_a_loose_item,
     _is_troubleshooting,
+    _is_said_better_elsewhere,
     _is_about_one_case,
 )

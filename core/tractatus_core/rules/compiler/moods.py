@@ -93,7 +93,12 @@ def _reserves_for_people(main: Sequence[Token]) -> bool:
         and not any(token.is_unknown and token.prep for token in main)
         and any(t.prep in ("with", "for") and t.has("noun:person") for t in main)
     )
-    return is_left or is_theirs or is_only_by
+    is_their_job = (
+        any_says(main[-1:], "job")
+        and any_has(main[-3:-2], "noun:copula")
+        and not any_says(main[-2:], "your", "a", "the")
+    )
+    return is_left or is_theirs or is_only_by or is_their_job
 
 
 def _is_predicate(main: Sequence[Token], at: int) -> bool:

@@ -71,6 +71,9 @@ def _take_over(statement: Statement, other: Statement, found: Sequence[Token], w
 def topic_of(statement: Statement, wants_path: bool) -> list[Token]:
     """What a statement is about: the things that it names first."""
     tokens = [token for token in statement.main if token.prep not in ("with", "from", "for")]
+    replacing = next((token for token in tokens if any_says([token], "replaced", "replaces")), None)
+    if replacing and not statement.has("noun:copula"):  # after "A replaced B and C", "those" are B and C
+        return things_among(statement.after(replacing))
     if wants_path:
         others = [token for token in tokens if token.has(*_GUARDED) or (token.shape == "name" and token.quoted)]
         found = [token for token in tokens if token.shape == "path"] or others
