@@ -20,7 +20,8 @@ _LONGEST_TITLE = 6
 
 def sifted(built: Sequence[tuple[Statement, list[Check]]]) -> list[list[Check]]:
     """Each statement's checks, in the same order, without the doubtful ones."""
-    advised = {thing.text for statement, _ in built for thing in _advised_by(statement)}
+    apart = (statement for statement, _ in built if not any(other.bans for other in statement.beside))
+    advised = {thing.text for statement in apart for thing in _advised_by(statement)}
     return [
         [
             check
