@@ -61,6 +61,8 @@ def _take_over(statement: Statement, other: Statement, found: Sequence[Token], w
         statement.main += [token for token in other.things("path", preps=("in",)) if token not in found]
     if not statement.has("verb", "act", "verdict") and statement.mood != "ask":
         statement.main += [t for t in other.under("") if t.has("verb") and not t.has("sign:wish", "form:s")][-1:]
+    if statement.bans and other.mood == "none" and other.has("sign:wish"):
+        other.main = [token for token in other.main if not token.shape]  # a temptation is no advice
     if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
         statement.parts["except"] = other.under("in")
     if other.sentence.endswith("?"):  # "Tempted to use X? Don't."
