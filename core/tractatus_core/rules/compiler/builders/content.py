@@ -14,12 +14,9 @@ from tractatus_core.rules.compiler.builders.code_objects import objects_of
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
-from tractatus_resources import load
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 
-_CODE = load("vocabulary/code")
 _OPENS_BLOCK = re.compile(r"\w\(|^\.?[a-z]+[A-Z]\w*$|^__\w+__$")
-_HABITS = frozenset(_CODE["habits"].split())
 # Verbs whose object is there already, so that banning the act does not ban the code.
 _NOT_WRITING = {"edit", "delete", "move", "name", "replace", "connect", "target", "pin", "think", "fail"}
 _OF_MESSAGES = ("noun:message", "noun:pr", "noun:pr_body", "noun:pr_title", "noun:subject", "noun:trailer")
@@ -46,8 +43,6 @@ def required(statement: Statement) -> Iterator[Check]:
     """The bans that follow from a statement which is not worded as one."""
     if any(token.is_unknown for token in statement.part("if", "unless", "except")):
         return
-    if _is_policy(statement):
-        yield from banned(replace(statement, mood="forbid"))
     yield from secrets.implied(statement)
     yield from dependencies.implied(statement)
     yield from code_demands.implied(statement)
@@ -90,25 +85,6 @@ def _places_of_antecedent(statement: Statement, objects: Sequence[Token]) -> tup
         if is_antecedent and not statement.part("except") and any(t.text == objects[0].text for t in other.main):
             return () if statement.has("sign:other", "sign:elsewhere") else places_of(other.under("in"))
     return ()
-
-
-def _is_policy(statement: Statement) -> bool:
-    """A denial that would only describe, were it not of code: "controllers never touch X", "X does not belong here"."""
-    main = statement.main
-    cue = next((at for at, token in enumerate(main) if token.has("cue:forbid")), None)
-    if cue is None or statement.hedged:
-        return False
-    subject = [token for token in read_as_code(statement).main[:cue] if not (token.is_mark or token.has("mark"))]
-    denial = " ".join(token.text.lower() for token in main[cue : cue + 3])
-    if subject and all(token.shape in ("code", "name") or token.has("joiner") for token in subject):
-        return bool(re.search(_CODE["unwanted"], denial))
-    if [token.text.lower() for token in main[:2]] == ["there", "is"]:
-        return any(other.bans and not things_among(other.main) for other in statement.beside)
-    is_place = any(token.has("area", "role") for token in subject) and len(subject) <= 2
-    if is_place and any_has(main[cue + 1 : cue + 2], "verb:import", "verb:use"):
-        return True
-    is_ours = all(token.has("files", "noun:agent") or token.shape == "path" for token in subject)
-    return is_ours and any(token.text.lower() in _HABITS for token in main[cue + 1 : cue + 2])
 
 
 def _with_its_list(statement: Statement) -> Statement:
