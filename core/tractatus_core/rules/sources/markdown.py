@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
+from tractatus_core.errors import BadInput
 from tractatus_core.rules.compiler.compile import Directive, read_directives
 from tractatus_resources import load
 
@@ -37,7 +38,11 @@ def read_page(text: str) -> Page:
     if front := _FRONT_MATTER.match(text):
         paths = _scope(front[1])
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    return Page(tuple(read_directives(text)), paths, tuple(_imports(text)))
+    try:
+        directives = tuple(read_directives(text))
+    except Exception as error:  # a sentence that trips the compiler must not refuse every call in the project
+        raise BadInput(f"Tractatus failed to read it ({error!r}). Please report this.") from error
+    return Page(directives, paths, tuple(_imports(text)))
 
 
 def _scope(front_matter: str) -> tuple[str, ...]:

@@ -174,3 +174,11 @@ def test_a_file_that_breaks_keeps_its_earlier_rules(core, agent, project):
     write_files(project, {name: "<<<<<<< HEAD"})
     assert refuses(agent, "make deploy")
     assert "earlier rules still hold" in problems(core, project)[0]
+
+
+def test_a_file_that_trips_the_compiler_is_named_and_locks_nobody_out(agent, project, monkeypatch):
+    monkeypatch.setattr("tractatus_core.rules.sources.markdown.read_directives", lambda text: 1 / 0)
+    (project / "AGENTS.md").write_text("A sentence that no other test has.\n")
+    verdict = agent.bash("ls")
+    assert verdict.outcome == "pass"
+    assert "AGENTS.md" in verdict.to_person
