@@ -1,7 +1,7 @@
 """The tray app: Qt on the main thread, the server on another, one core between them."""
 
-import signal
 import sys
+import threading
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
@@ -100,17 +100,15 @@ class Desktop:
         return self.message
 
 
-def run_application(server: Server, *, in_background: bool) -> RunMode | None:
+def run_application(server: Server, stop: threading.Event, *, in_background: bool) -> RunMode | None:
     """Returns how Tractatus should go on, or None if it was ended from outside."""
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tractatus")
     app.setQuitOnLastWindowClosed(False)
     app.setWindowIcon(gauge_icon(Reading(Level.NORMAL, 25)))
     desktop = Desktop(server)
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: desktop.bridge.post(app.exit))
     pulse = QTimer(interval=500)  # also lets Python handle signals, which it does only while it runs
-    pulse.timeout.connect(desktop.restart_if_wanted)
+    pulse.timeout.connect(lambda: app.exit() if stop.is_set() else desktop.restart_if_wanted())
     pulse.start()
     desktop.start(in_background=in_background)
     app.exec()

@@ -31,9 +31,7 @@ _HANDOVER_SECONDS = 5  # a server that is stopping still holds the lock
 def run_server() -> None:
     gc.disable()  # until `Server.start`: collecting while modules load finds nothing, and takes a tenth of the start
     home = Home.from_environment()
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    stop = _stop_on_signal()
     with _as_only_instance(home, _HANDOVER_SECONDS, take_over=False) as running:
         if running:
             complain(f"Tractatus is already running, as process {running['pid']}.")
@@ -48,12 +46,11 @@ def run_server() -> None:
 
 def run_tray(*, in_background: bool) -> None:
     gc.disable()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until Qt is up, and takes the signal over
     if problem := _desktop_problem():
         complain(f"{problem}, so Tractatus serves without the tray.")
         run_server()
         return
-    home = Home.from_environment()
+    home, stop = Home.from_environment(), _stop_on_signal()
     with _as_only_instance(home, START_SECONDS, take_over=True) as running:
         if running:
             if not in_background:
@@ -63,7 +60,7 @@ def run_tray(*, in_background: bool) -> None:
         with _serving(home, has_desktop=True) as server:
             from tractatus_desktop.application import run_application  # hooks need not wait for Qt
 
-            next_mode = run_application(server, in_background=in_background)
+            next_mode = run_application(server, stop, in_background=in_background)
         write_run_mode(home, next_mode or RunMode.TRAY)
     if next_mode is RunMode.SERVE:
         launch(home, program_path(), next_mode)
@@ -81,6 +78,14 @@ def _serving(home: Home, *, has_desktop: bool) -> Iterator["Server"]:
         yield server
     finally:
         server.stop()
+
+
+def _stop_on_signal() -> threading.Event:
+    """A flag, since an exception raised while Qt loads is swallowed."""
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
 
 
 def _restart(argument: str) -> None:
