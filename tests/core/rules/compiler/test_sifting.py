@@ -23,6 +23,14 @@ PAIRS = [
         "Use `fetchOne()` instead of `fetchAll()`.\n\nFor exports, use `fetchAll()`.",
         "Use `fetchOne()` instead of `fetchAll()`.\n\nFor exports, use `stream()`.",
     ),
+    ("Don't log directly — use `app.Logger`.", "Don't use `app.Logger`."),
+    ("- Skip slow tests: `pytest -m fast`", "- Never run: `pytest -m slow`"),
+    ("- `make check` - lint only (no external APIs)", "- `vendor/` - copied code (no direct editing)"),
+    ("Never commit this file.", "Never commit."),
+    ("Never make breaking changes to `sdk/`.", "Never make changes to `sdk/`."),
+    ("Don't use Node.js-specific APIs.", "Don't use `node:fs`."),
+    ("A bug may be rare, such as one that only fires on Python 3.9.", "Use only Python 3.9."),
+    ("CI runs on every PR (`make lint && make test`).", "Run `make lint` before every PR."),
 ]
 
 
@@ -34,6 +42,19 @@ def checks(text):
 def test_only_the_plain_rule_gets_a_check(doubtful, plain):
     assert not checks(doubtful)
     assert checks(plain)
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("## Never\n\n- Use `any` — eslint will reject it", ["content"]),
+        ("Don't add a `resolutions` entry.", ["content"]),
+        ("Use `console` only in `src/cli/` code.", ["content"]),
+        ("Never `git reset --hard` on a branch with existing commits.", ["command"]),
+    ],
+)
+def test_what_stands_beside_a_rule_gets_no_check(text, kinds):
+    assert [check.kind for check in checks(text)] == kinds
 
 
 def test_a_sifted_rule_stays_as_a_reminder():
