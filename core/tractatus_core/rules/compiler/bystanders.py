@@ -33,6 +33,12 @@ def _bans_the_cure(statement: Statement, _: Check) -> bool:
     return is_advised or (is_how_to and any(" -" in token.text for token in statement.things("command")))
 
 
+def _bans_what_is_offered(statement: Statement, _: Check) -> bool:
+    """ "You can skip hooks with `--no-verify`" gives leave, and "avoid it by running X" advice."""
+    opening = " ".join(re.findall(r"[\w']+", " ".join([*statement.leans_on[:1], statement.sentence]).lower())[:3])
+    return statement.bans and opening.startswith(tuple(_WORDS["offering_openings"]))
+
+
 def _bans_the_enforcer(statement: Statement, check: Check) -> bool:
     """In "ruff will reject it", ruff is not what is rejected."""
     last = statement.words[-1].text.lower().split()[-1] if statement.words else ""
@@ -60,8 +66,11 @@ def _bans_a_deed_for_its_object(statement: Statement, check: Check) -> bool:
     if isinstance(check, ProtectedPath):
         return any_says(statement.under(""), *_WORDS["sorts_of_change"])
     has_object = any_says(statement.under(""), "file", "files", "folder", "directory")
-    is_whole = isinstance(check, ForbiddenCommand) and check.command in ("@commit", "@push", "@stage")
-    return is_whole and has_object and statement.says("this", "that", "these", "those")
+    is_of_one_thing = (has_object and statement.says("this", "that", "these", "those")) or len(
+        statement.unknown("")
+    ) > 1
+    is_whole = isinstance(check, ForbiddenCommand) and check.command in ("@commit", "@push", "@stage", "@publish")
+    return is_whole and is_of_one_thing
 
 
 def _bans_a_means(statement: Statement, check: Check) -> bool:
@@ -127,6 +136,7 @@ def _demands_what_others_run(statement: Statement, check: Check) -> bool:
 
 _SIGNS = (
     _bans_the_cure,
+    _bans_what_is_offered,
     _bans_the_enforcer,
     _bans_by_a_description,
     _bans_a_deed_for_its_object,

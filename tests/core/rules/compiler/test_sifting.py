@@ -26,6 +26,7 @@ PAIRS = [
     ("Don't log directly — use `app.Logger`.", "Don't use `app.Logger`."),
     ("- Skip slow tests: `pytest -m fast`", "- Never run: `pytest -m slow`"),
     ("- `make check` - lint only (no external APIs)", "- `vendor/` - copied code (no direct editing)"),
+    ("You can skip failing hooks using `--no-verify`.", "Never skip hooks using `--no-verify`."),
     ("Never commit this file.", "Never commit."),
     ("Never make breaking changes to `sdk/`.", "Never make changes to `sdk/`."),
     ("Don't use Node.js-specific APIs.", "Don't use `node:fs`."),
