@@ -69,6 +69,7 @@ def _bans_a_deed_for_its_object(statement: Statement, check: Check) -> bool:
     is_of_one_thing = (has_object and statement.says("this", "that", "these", "those")) or len(
         statement.unknown("")
     ) > 1
+    is_of_one_thing = is_of_one_thing or any_says(statement.under("to"), "branch")
     is_whole = isinstance(check, ForbiddenCommand) and check.command in ("@commit", "@push", "@stage", "@publish")
     return is_whole and is_of_one_thing
 

@@ -1,5 +1,6 @@
 """Statements that look like rules and are not. A wrong check is worse than none, so these get none."""
 
+from tractatus_core.rules.compiler.denials import only_denies
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among
 
@@ -130,6 +131,7 @@ def _is_about_one_case(statement: Statement) -> bool:
 
 
 _DOUBTS = (
+    only_denies,
     _only_describes,
     _tells_what_code_does,
     _is_buried,
