@@ -94,14 +94,34 @@ def _bans_an_illustration(statement: Statement, check: Check) -> bool:
     return statement.bans and bool((examples and (is_good_form or is_demand)) or (is_labelled and statement.unknown()))
 
 
+def _bans_a_line_for_its_block(statement: Statement, check: Check) -> bool:
+    """Under "Bad (too vague):" the fault is not in any one line, and under "No empty catch" the title is the rule."""
+    if not (statement.is_sample and statement.bans):
+        return False
+    is_explained = any(re.match(r"\W*(\w+ )?\(.*\w \w.*\)\W*$", lead) for lead in statement.leans_on)
+    is_titled = (
+        isinstance(check, ForbiddenContent)
+        and bool(check.named)
+        and any(frame.bans and frame.has("construct") for frame in statement.frames)
+    )
+    return is_explained or is_titled
+
+
+def _bans_an_absence(statement: Statement, check: Check) -> bool:
+    """ "It defines two steps (no `pre-commit` hook)" bans no program."""
+    is_remark = statement.joiner == "(" and statement.says("no") and not statement.has("verb")
+    return is_remark and isinstance(check, ForbiddenCommand) and " " not in check.command and check.command[0].isalpha()
+
+
 def _bans_an_adjective(_: Statement, check: Check) -> bool:
     return isinstance(check, ForbiddenContent) and check.code.endswith(tuple(_WORDS["adjective_endings"]))
 
 
-def _takes_code_for_files(statement: Statement, check: Check) -> bool:
-    """ "Use `console` only in `cli/`" leaves the other folders open."""
+def _closes_all_other_folders(statement: Statement, check: Check) -> bool:
+    """ "Use `console` only in `cli/`" and "touch `v1/` only to fix bugs" leave the other folders open."""
+    is_of_purpose = re.search(r"` only (to|for|when|if)\b", statement.sentence)
     is_of_code = statement.has("verb:use") and statement.things("code", "name", preps=("",))
-    return isinstance(check, ProtectedPath) and check.paths == ("**",) and bool(is_of_code)
+    return isinstance(check, ProtectedPath) and check.paths == ("**",) and bool(is_of_code or is_of_purpose)
 
 
 def _takes_a_command_for_a_message(statement: Statement, check: Check) -> bool:
@@ -143,8 +163,10 @@ _SIGNS = (
     _bans_a_deed_for_its_object,
     _bans_a_means,
     _bans_an_illustration,
+    _bans_a_line_for_its_block,
+    _bans_an_absence,
     _bans_an_adjective,
-    _takes_code_for_files,
+    _closes_all_other_folders,
     _takes_a_command_for_a_message,
     _takes_scopes_for_types,
     _pins_a_possibility,

@@ -30,6 +30,8 @@ PAIRS = [
     ("## Classes (not public API)\n\n- `Scope`: a scope", "## Never use\n\n- `Scope`"),
     ("`web/` still carries `.nvmrc`, none of which pnpm reads.", "`web/` is generated; no manual edits."),
     ("Do not commit to an existing PR branch.", "Do not commit."),
+    ("Touch `api/v1/` only to fix a bug.", "Only touch files in `api/v1/`."),
+    ("Bad (too vague):\n\n```sh\nnpm start\n```", "Bad:\n\n```sh\nnpm start\n```"),
     ("Never commit this file.", "Never commit."),
     ("Never make breaking changes to `sdk/`.", "Never make changes to `sdk/`."),
     ("Don't use Node.js-specific APIs.", "Don't use `node:fs`."),
