@@ -25,7 +25,7 @@ _VERSIONED: dict[str, str] = {
 
 
 def pinned(statement: Statement) -> Iterator[Check]:
-    if not any(token.text[-1] in "0123456789x" or re.search(r"[:@]\d", token.text) for token in statement.main):
+    if not any(re.search(r"[\dx]$|[:@]\d", token.text) for token in statement.main):
         return
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
