@@ -10,6 +10,7 @@ THING_TAGS = ("files", "construct", "job")
 _MARKS = (";", ":", "-", "→", "|")
 _DETERMINERS = ("the", "a", "an", "our", "your", "my", "every", "each", "any", "its", "their")
 _PREDICATES = ("cue", "verdict", "verb", "act", "noun:copula")
+_SUBORDINATING = ("link:if", "link:unless", "link:before", "link:after", "link:reason", "link:without")
 _COMMIT_TYPES = load("vocabulary/naming")["commit_types"]
 
 _Piece = tuple[str, list[Token]]  # what parts it from the piece before, and its tokens
@@ -56,9 +57,8 @@ def is_contrast(tokens: Sequence[Token]) -> bool:
     """As the end of "use X, not Y"."""
     second = tokens[1:2]
     is_verb = any_has(second, "form:base") and not any_has(second, "construct")
-    return any_says(tokens[:1], "not", "never") and not (
-        is_verb or any_has(second, "verdict", "link") or any_says(second, ":")
-    )
+    has_object = bool(second) and not (is_verb or any_has(second, "verdict", "link") or any_says(second, ":"))
+    return any_says(tokens[:1], "not", "never") and has_object
 
 
 def front_end(tokens: Sequence[Token]) -> int:
@@ -68,6 +68,8 @@ def front_end(tokens: Sequence[Token]) -> int:
             tokens[at + 1 :],
             tokens[at - 1].has("noun:agent", "prep:to", "joiner", "link", "mark:filler", "cue"),
         )
+        if token.has("joiner:then") and tokens[0].has("link:if") and not tokens[at - 1].is_mark:
+            return at
         if token.is_mark and token.text == ",":
             is_item = any(t.shape or t.has("form:ing", *THING_TAGS) for t in opening(rest)[:1]) or any_has(
                 rest[:1], "joiner:or"
@@ -94,6 +96,7 @@ def _tidied(sentence: Sequence[Token]) -> list[Token]:
         tokens.pop()
     if any_says(tokens[:1], "(") and _find(tokens, 0, ")") == len(tokens) - 1:
         return _tidied(tokens[1:-1])
+    tokens = [t for at, t in enumerate(tokens) if not _ends_key(tokens[max(0, at - 2) : at], t)]
     first = _find(tokens, 0, "-")
     second = _find(tokens, first + 1, "-")
     if any_has(tokens[second + 1 : second + 2], "cue", "noun:copula", "verdict") and _belongs_to_host(
@@ -101,6 +104,12 @@ def _tidied(sentence: Sequence[Token]) -> list[Token]:
     ):
         tokens[first], tokens[second] = Token("("), Token(")")
     return tokens
+
+
+def _ends_key(before: Sequence[Token], token: Token) -> bool:
+    """The colon of "WHEN: pushing" parts nothing."""
+    is_key = any_says(before[-1:], "when", "if", "unless") and all(other.is_mark for other in before[:-1])
+    return token.is_mark and token.text == ":" and is_key
 
 
 def _belongs_to_host(aside: Sequence[Token]) -> bool:
@@ -124,7 +133,9 @@ def _says_something(aside: Sequence[Token]) -> bool:
 def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str:
     """The joiner, if a new clause starts after this token."""
     if token.is_mark and token.text in _MARKS:
-        is_part = _turns_away(left, rest) or any_has(rest[:1], "link:except", "link:unless", "link:example")
+        is_own_ban = any_says(rest[:1], "never") and things_among(rest[1:2]) and not any(map(_is_named, left))
+        is_part = _turns_away(left, rest) and not is_own_ban
+        is_part = is_part or any_has(rest[:1], "link:except", "link:unless", "link:example")
         return "" if left and token.text in "-;" and is_part else token.text
     if not left or (any_has(opening(left)[:1], "link", "prep") and front_end(opening(left)) == len(opening(left))):
         return ""
@@ -169,14 +180,18 @@ def _break_before_verb(token: Token, left: Sequence[Token], ahead: Sequence[Toke
 
 def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Token]) -> str:
     first, is_comma = ahead[0], token.text == ","
+    if first.shape and len(ahead) == 2 and ahead[1].has("sign:refusal"):
+        return ","  # "`let` yes, `var` no"
     is_gerund = any_has(opening(left)[:1], "form:ing") and not any_has(left, "cue", "verdict", "noun:copula")
-    has_predicate = any_has(left, *_PREDICATES) and not is_gerund
+    has_predicate = any(t.has(*_PREDICATES) and not t.has("cue:only") for t in left) and not is_gerund
+    has_predicate = has_predicate or any_has(left[1:], "cue:only")
     if first.has("cue") and not (first.has("cue:only") and len(ahead) == 1):
         return "," if has_predicate or first.has("cue:forbid", "cue:ask") else ""
     if is_comma and first.is_unknown and (_is_advice(ahead, left) or any_says(left[-1:], "not")):
         return ","
     if first.shape and any_has(ahead, "link:rejected") and any_has(left, "link:rejected"):
         return "and"  # "A instead of B, and C instead of D"
+    ahead = ahead[: next((at for at, t in enumerate(ahead) if at and t.has(*_SUBORDINATING)), len(ahead))]
     if (
         first.shape
         and any_has(left, "verb:treat", "verb:place", "verb:write", "verb:think")
@@ -184,8 +199,12 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     ):
         return ""  # "treat A and B as read-only"
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")
-    has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s"))
+    has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "sign:consequence"))
     return "," if has_predicate and has_own and not first.has("link", "prep") else ""
+
+
+def _is_named(token: Token) -> bool:
+    return bool(token.shape) or token.has("act", "verb", *THING_TAGS)
 
 
 def _turns_away(left: Sequence[Token], right: Sequence[Token]) -> bool:

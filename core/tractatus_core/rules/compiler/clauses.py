@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tractatus_core.rules.compiler.breaks import THING_TAGS, front_end, is_contrast, is_order, opening, pieces
+from tractatus_core.rules.compiler.senses import settled
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
-
-_FILLER = Token.meaning("mark:filler").tags
 
 
 @dataclass(eq=False)
@@ -23,13 +22,7 @@ class Clause:
 
 
 def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
-    return [_parted(joiner, _nouns_after_acts(piece)) for joiner, piece in pieces(tokens) if piece]
-
-
-def _nouns_after_acts(tokens: Sequence[Token]) -> list[Token]:
-    """In "amending commits" only the first word is an act."""
-    is_object = [any_has(tokens[at - 1 : at], "act") and token.has("noun:message") for at, token in enumerate(tokens)]
-    return [Token(token.text, _FILLER) if is_noun else token for token, is_noun in zip(tokens, is_object, strict=True)]
+    return [_parted(joiner, list(settled(piece))) for joiner, piece in pieces(tokens) if piece]
 
 
 def _parted(joiner: str, tokens: Sequence[Token]) -> Clause:
@@ -87,6 +80,7 @@ def _resumes(clause: Clause, name: str, token: Token) -> bool:
     is_negated_subject = any_says(clause.main[:1], "no", "nothing", "nobody") and not any_has(clause.main, "verb")
     has_predicate = any_has(clause.main[is_negated_subject:], "cue", "verdict", "noun:copula") or is_order(clause.main)
     is_predicate = token.has("verdict") or (token.has("cue") and name == "except")
+    is_predicate = is_predicate or (is_negated_subject and token.has("form:s") and not token.has("files", "noun:file"))
     return name in ("except", "without") and is_predicate and bool(clause.main) and not has_predicate
 
 
@@ -103,6 +97,7 @@ def _link(tokens: Sequence[Token], at: int, clause: Clause, name: str) -> str:
     if any_says([token], "where") and (name in ("except", "unless") or not at):
         return "reason" if at else ""  # "except in tests, where it is needed"; "Where things go"
     is_after_thing = any(t.is_mark or t.shape or t.has("joiner:and", "contrary", "construct") for t in before)
-    if is_after_thing and is_contrast(tokens[at:]) and not any_has(after[:1], "form:s", "form:ed"):
+    is_verb_next = any_has(after[:1], "form:s", "form:ed", "noun:copula")
+    if is_after_thing and is_contrast(tokens[at:]) and not is_verb_next:
         return "rejected" if any(not other.is_mark for other in clause.main) else ""
     return token.meanings("link")[0] if token.has("link") else ""

@@ -58,7 +58,8 @@ def _only_describes(statement: Statement) -> bool:
     is_of_things = statement.has("form:s", "form:ed") and (
         statement.says("returns") or not statement.has(*_OF_PRACTICE)
     )
-    is_loose = any_has(statement.main[:1], "form:ing") or len(statement.unknown()) > 2
+    is_title = any_has(statement.main[:1], "form:ing") and not any_has(statement.main[1:2], "verb:use", "noun:copula")
+    is_loose = is_title or len(statement.unknown()) > 2
     is_for_one_case = any_has(statement.main[:2], "prep") and statement.unknown("for", "in", "on")
     is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
     is_past = statement.has("noun:history")

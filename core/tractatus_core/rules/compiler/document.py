@@ -8,13 +8,14 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from tractatus_core.rules.compiler.listings import annotated_paths
+from tractatus_core.rules.compiler.notations import with_plain_label, without_tags
 from tractatus_core.rules.compiler.samples import marked_lines
 from tractatus_core.rules.compiler.tokens import any_has, any_says, tokens_of
 
-_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG_LINE = re.compile(r"^[ \t]*</?[\w-]+>[ \t]*$", re.MULTILINE)
 _WRAPPING_TAG = re.compile(r"(?im)^> *\[![A-Z]+\]|</?(?:important|critical|warning)>")
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
 _SENTENCE_END = re.compile(
@@ -42,9 +43,10 @@ class Passage:
 
 def passages(markdown: str) -> list[Passage]:
     text = markdown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
-    for hidden in (_FRONT_MATTER, _TAG_LINE, _WRAPPING_TAG):
+    for hidden in (_FRONT_MATTER, _WRAPPING_TAG):
         text = hidden.sub(lambda match: "\n" * match[0].count("\n"), text)
-    return list(_blocks(SyntaxTreeNode(_MARKDOWN.parse(_BULLET.sub(r"\1- ", text))).children, (), "paragraph"))
+    tree = SyntaxTreeNode(_MARKDOWN.parse(_BULLET.sub(r"\1- ", without_tags(text))))
+    return list(_blocks(tree.children, (), "paragraph"))
 
 
 def _blocks(
@@ -74,9 +76,16 @@ def _blocks(
         elif node.type == "table":
             yield from _rows(node, (*under, *lead))
         elif node.type in ("fence", "code_block"):
-            for offset, text in marked_lines(node.content):
-                yield Passage(text, _line(node) + offset + (node.type == "fence"), "sample", (*under, *lead))
+            yield from _lines(node, (*under, *lead))
             lead = ()
+
+
+def _lines(block: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage]:
+    first, entries = _line(block) + (block.type == "fence"), dict(annotated_paths(block.content))
+    yield from (Passage(text, first + offset, "item", under) for offset, text in entries.items())
+    for offset, text in marked_lines(block.content):
+        if offset not in entries:
+            yield Passage(text, first + offset, "sample", under)
 
 
 def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage]:
@@ -125,13 +134,15 @@ def _plain(node: SyntaxTreeNode) -> str:
     def piece(part: SyntaxTreeNode) -> str:
         if part.type == "code_inline":
             return f"`` {part.content} ``" if "`" in part.content else f"`{part.content}`"
+        if part.type == "s":  # struck out, so withdrawn
+            return ""
         if part.type in ("softbreak", "hardbreak"):
             return "\n"
         if part.type == "strong" and part.markup == "__":  # far more often `__init__` than bold
             return f"__{''.join(map(piece, part.children))}__"
         return "".join(map(piece, part.children)) if part.children or part.is_nested else _COMMENT.sub("", part.content)
 
-    text = re.sub(r"^\[[ xX]\] ", "", piece(node)).strip()
+    text = with_plain_label(re.sub(r"^\[[ xX]\] ", "", piece(node)).strip())
     kinds = (
         [part.type for part in node.children[0].children if part.type != "text" or part.content]
         if node.children

@@ -1,6 +1,8 @@
 """Bans that take two statements to say: one names the thing, and the other passes judgment or points elsewhere."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tractatus_core.rules.compiler.shapes import Shape
 from tractatus_core.rules.compiler.statements import Statement, is_referent
@@ -20,6 +22,9 @@ def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
     elif previous.mood == "allow" and statement.joiner == ";" and _only_with_leave(statement):
         previous.mood, previous.unless_asked, statement.mood = "ask", True, "none"  # "X is fine, but ask first."
         previous.main = [token for token in previous.main if not token.has("cue:allow", "verdict:allow")]
+    elif ban and _spells_out(statement):
+        _repeat(ban, statement)
+        statement.parts = defaultdict(list, {**ban.parts, **statement.parts})
     elif ban and statement.mood == "none" and statement.has("sign:likewise") and not statement.unknown():
         _repeat(ban, statement)
     elif (question := _question_answered_no(statement, earlier)) is not None:
@@ -28,6 +33,13 @@ def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
     elif statement.demands and statement.things(*_USABLE):
         for other in earlier[-2:]:
             _turn_down(other, statement)
+
+
+def _spells_out(statement: Statement) -> bool:
+    """ "No mocks. That means `a` and `b`." """
+    is_list = all(token.shape or token.has("joiner", "mark") for token in statement.words)
+    is_added = any_has(statement.main[:1], "joiner:or") or all(token.prep == "example" for token in statement.words)
+    return statement.mood == "none" and statement.joiner != "(" and is_list and is_added and bool(statement.words)
 
 
 def _ends_in_denial(statement: Statement) -> bool:
@@ -41,8 +53,10 @@ def _only_with_leave(statement: Statement) -> bool:
 
 def _repeat(ban: Statement, statement: Statement) -> None:
     """ "X is banned. So is Y." """
-    shared = [token for token in ban.main if not token.prep and token.has("verb", "verdict") and not token.shape]
-    statement.main = [*shared, *(token for token in statement.main if not token.has("sign:likewise"))]
+    shared = [t for t in ban.under("") if t.has("verb", "verdict", "act") and not (t.shape or t.has("verb:think"))]
+    own = [replace(t, prep=t.prep.replace("example", "")) for t in statement.main if not t.has("sign:likewise")]
+    places = [] if statement.under("in") else ban.under("in")
+    statement.main = [*shared, *own, *places]
     statement.mood, statement.unless_asked = ban.mood, ban.unless_asked
     statement.leans_on.append(ban.sentence)
 

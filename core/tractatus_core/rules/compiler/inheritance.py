@@ -115,6 +115,8 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False
     if lead.has("label:allow"):
         return True
+    if lead.bans and statement.joiner == ":" and all(token.prep == "example" for token in statement.main):
+        return False  # "No mocks: that means X" is read as a ban of its own
     if lead.bans and lead.has("verb:edit") and (statement.things("number") or statement.has("service")):
         return False  # "Ports (do not change them):" fixes what it lists
     if lead.bans and statement.part("if") and statement.mood == "order":

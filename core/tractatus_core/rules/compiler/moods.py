@@ -125,8 +125,10 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
         return "allow"
     if any_says([verb], "skip", "omit", "forget") and verb.has("cue"):
         return "require"
+    if not after and len(subject) == len(things_among(subject)) == 1 and cue.has("sign:refusal"):
+        return "forbid"  # "`var` never"
     if word in _ALSO_VERBS:
-        is_habit = verb.has("form:ing", "trait") or (word == "skip" and verb.shape == "command")
+        is_habit = verb.has("form:ing", "trait") or (word == "skip" and verb.shape in ("command", "option"))
         is_policy = word == "reject" and any_has(before, "noun:agent")
         return "none" if subject else "forbid" if is_habit or is_policy else "order"
     if word == "does not" and not before:  # "(does not use X)" goes on about something else
@@ -138,7 +140,11 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
 
 def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Sequence[Token]) -> bool:
     is_by_means = any(token.prep == "with" for token in things_among(after))
-    is_thought = verb.has("verb:think") and not verb.has("act", "construct", "cue", "sign:of_code") and not is_by_means
+    is_thought = (
+        verb.has("verb:think", "sign:prohibits")
+        and not verb.has("act", "construct", "cue", "sign:of_code")
+        and not is_by_means
+    )
     is_absence = word in ("none", "nothing") and (verb.text == "?" or any_has(before, "noun:copula"))
     is_past = word in ("nobody", "no one") and any_says(after[:1], "has", "have", "knows", "remembers")
     is_own_limit = (
@@ -146,9 +152,8 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
     )
     is_omission = word == "not" and not before and verb.has("form:ing", "form:ed")  # "Not running X" is the mistake
     is_by_itself = any_has(before[-1:], "noun:copula") and any_says(after[:1], "automatically")
-    is_report = (
-        word == "nothing" and verb.has("form:base", "form:s", "form:ed") and not any_has(after[:1], "noun:copula")
-    )
+    is_told = verb.has("form:base", "form:s", "form:ed") and not any_has(after[:1], "noun:copula")
+    is_report = word == "nothing" and is_told and not (verb.has("verb:import") or any_says(after[:1], "here"))
     return is_thought or is_absence or is_past or is_own_limit or is_omission or is_report or is_by_itself
 
 
@@ -157,6 +162,7 @@ def _is_policy(before: Sequence[Token], word: str, verb: Token) -> bool:
     if word not in _PLAIN_NEGATIONS:
         return any_has(before, "noun:copula") or word == "zero" or len(word.split()) > 1
     is_of_project = any(token.has(*_OF_THE_PROJECT) or token.shape == "path" or token.prep == "in" for token in before)
+    is_of_project = is_of_project or (len(before) <= 2 and word in ("do not", "never") and verb.has("verb:import"))
     is_carried_over = any_says(before[-1:], "and", "means") or any_says(before, "they", "it")
     is_practice = word == "no" or verb.shape == "code" or verb.has(*_OF_PRACTICE)
     is_misplaced = bool(things_among(before)) and verb.has("verb:place")  # "`x` never goes in tests"

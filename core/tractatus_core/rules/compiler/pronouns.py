@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.compiler.statements import Statement, is_referent
@@ -12,12 +13,17 @@ _OF_FILES = ("verb:edit", "verb:touch", "verb:delete", "verb:read", "verdict:unt
 _GUARDED = tuple(f"files:{name}" for name, entry in CATEGORIES.items() if entry.get("guarded"))
 # Nouns that leave open what is meant.
 _EMPTY = ("pronoun", "file", "agent", "copula", "existing", "new", "change", "whole", "bare", "person", "consent")
+_NOT_REPEATED = ("sign:wish", "form:s", "verb:include", "verb:delete")  # "We removed X. Never again."
+_BEFORE_NOUNS = ("mark", "noun", "verb", "act", "prep", "cue", "files", "joiner")  # any other word says which
 _BRANCHES = ("main", "master", "develop", "trunk")
 
 
 def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None:
     earlier = earlier[-_FARTHEST:]
     _resolve_place(statement, earlier)
+    _resolve_host(statement, earlier)
+    if statement.says("one"):  # another of the kind that was just named
+        earlier = earlier[-1:]
     if statement.bans and statement.has("noun:pronoun") and statement.has(*_OF_FILES) and _lacks_object(statement):
         timing = Statement(main=statement.part("if", "after"))  # "Once a migration is merged, never change it."
         statement.main += topic_of(timing, wants_path=True)
@@ -60,7 +66,7 @@ def _take_over(statement: Statement, other: Statement, found: Sequence[Token], w
     if other.mood == "none" and not wants_path and not statement.under("in"):
         statement.main += [token for token in other.things("path", preps=("in",)) if token not in found]
     if not statement.has("verb", "act", "verdict") and statement.mood != "ask":
-        statement.main += [t for t in other.under("") if t.has("verb") and not t.has("sign:wish", "form:s")][-1:]
+        statement.main += [t for t in other.under("") if t.has("verb") and not t.has(*_NOT_REPEATED)][-1:]
     if statement.bans and other.mood == "none" and other.has("sign:wish"):
         other.main = [token for token in other.main if not token.shape]  # a temptation is no advice
     if other.mood == "allow" and statement.has("sign:elsewhere"):  # "fine in tests, banned everywhere else"
@@ -104,6 +110,16 @@ def _subject(tokens: Sequence[Token]) -> list[Token]:
     return things_among(found) or [*found, *runtime]
 
 
+def _resolve_host(statement: Statement, earlier: Sequence[Statement]) -> None:
+    """ "Run `x`. Never add `-y` to it." """
+    pronouns = [token for token in statement.main if token.text == "it" and token.prep in ("to", "from", "on", "")]
+    hosts = [other for other in earlier if len(other.things("command")) == 1]
+    if statement.bans and pronouns and hosts and statement.things("option") and not statement.things("command"):
+        options = [replace(token, prep="with") for token in statement.things("option")]
+        statement.main = [Token.meaning("verb:run"), replace(hosts[-1].things("command")[0], prep=""), *options]
+        statement.leans_on.append(hosts[-1].sentence)
+
+
 def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
     """ "`core/` runs in browsers. It may not import `fs`", "nothing in it", "no commits there"."""
     is_subject = any(token.text.lower() in ("it", "they") for token in statement.main[:1]) and things_among(
@@ -119,7 +135,9 @@ def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
             t for t in other.main if t.text in _BRANCHES or (t.quoted and any_has(other.after(t)[:1], "noun:branch"))
         ]
         branches = named if statement.has("act", "noun:message") else []
-        if places := branches or other.things("path"):
+        verb = next((at for at, t in enumerate(other.main) if at and t.has("verb:use", "prep:with")), None)
+        paths = [token for token in other.main[: None if is_place else verb] if token.shape == "path"]
+        if places := branches or paths:
             statement.main = [*statement.main, replace(places[0], prep="to" if branches else "in")]
             return
 
@@ -129,6 +147,7 @@ def _lacks_object(statement: Statement) -> bool:
         return False
     if (
         statement.unknown("", "example", "to")
+        or any(noun.has("sign:file") and not kind.has(*_BEFORE_NOUNS) for kind, noun in pairwise(statement.main))
         or any_has(statement.part("if"), "cue:forbid")
         or statement.has("verb:hardcode", "cue:only", "sign:other")
     ):

@@ -10,6 +10,7 @@ from tractatus_core.rules.compiler.ellipsis import complete
 from tractatus_core.rules.compiler.inheritance import carry_on, inherit, is_open, lead_among, settle_consent
 from tractatus_core.rules.compiler.moods import mood_of, mood_of_label
 from tractatus_core.rules.compiler.pronouns import resolve_pronouns
+from tractatus_core.rules.compiler.restating import restate
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among, tokens_of
 
@@ -29,6 +30,7 @@ def read_sentence(
             _follow(statement, found)
         if inherits and _is_still_bare(statement, found) and (lead := lead_among(frames)):
             inherit(statement, lead)
+        restate(statement)
         complete(statement, [*earlier, *found])
         settle_consent(statement)
         if earlier and earlier[-1].sentence.endswith("?") and not (statement.part("if") or earlier[-1].bans):
@@ -71,7 +73,8 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
     if joiner in "-:" and _is_gloss(statement, previous):
         statement.mood = "none"
     is_after_remark = previous.joiner == "(" and not previous.has("verb", "verdict", "sign:always")
-    if joiner in ":-" and is_open(previous) and not is_after_remark:
+    is_after_field = joiner == "|" and not previous.main  # "WHEN: pushing | DO: run X"
+    if (joiner in ":-" or is_after_field) and is_open(previous) and not is_after_remark:
         statement.frames = (*statement.frames, previous)
         inherit(statement, lead_among(statement.frames) or previous)
     elif joiner == ":" and any_says(previous.main[:1], "for") and previous.has("noun:change"):

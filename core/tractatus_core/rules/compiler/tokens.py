@@ -14,6 +14,7 @@ _SUBCOMMANDS = frozenset(_TOOLS["subcommands"].split())
 _PIECE = re.compile(
     r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|"""
     r"""(?<!\w)'(?P<single>[^'`]{1,80})'(?!\w)"""
+    r"""|(?P<comparison>(?<!\S)[=!]==? ?(?:True|False|None|true|false|null|nil|undefined)\b)"""
     r"""|(?P<word>->|=>|--(?=\s)|[ei]\.[ge]\.|\w+://[^\s),]+"""
     r"""|(?:--?|[.*~/@]+)?\w(?:[\w'/*@#+=.-]|:(?=[\w:])|\(\)|!(?=\())*|\S)"""
 )
@@ -97,7 +98,7 @@ def _subcommands(pieces: Iterable[Token]) -> Iterator[Token]:
 
 def _pieces(sentence: str) -> Iterator[Token]:
     for match in _PIECE.finditer(sentence.translate(str.maketrans("’“”", '\'""', "\ufe0f"))):
-        if code := (match["code"] or "").strip():
+        if code := (match["code"] or match["comparison"] or "").strip():
             yield Token(code, shape=shape_of(code), quoted=True)
         elif quote := (match["quote"] or match["single"] or "").strip():
             is_prose = " " in quote and quote.split()[0] not in PROGRAMS

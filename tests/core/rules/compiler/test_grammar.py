@@ -1,0 +1,64 @@
+"""One table for each way in which a rule can be roundabout. A row gives the wording and what must be stopped."""
+
+import pytest
+
+from tractatus_core.rules.compiler.compile import read_directives
+
+
+def stopped(markdown):
+    return "; ".join(check.describe() for directive in read_directives(markdown) for check in directive.checks)
+
+
+RESTATED = [
+    ("Our linter forbids `alert()`.", "`alert()`"),
+    ("You may run any command except `helm rollback`.", "`helm rollback`"),
+    ("Edit anything but `third_party/`.", "`third_party/`"),
+    ("Invoke `tox` without `--parallel`.", "`tox --parallel`"),
+    ("If you find yourself calling `alert()`, stop.", "`alert()`"),
+    ("Patches containing `alert()` will be closed.", "`alert()`"),
+    ("Any use of `alert()` is rejected.", "`alert()`"),
+    ("Leave `third_party/` be.", "`third_party/`"),
+]
+SPELLED_OUT = [
+    ("No dialogs. That means `alert()` and `confirm()`.", "`confirm()`"),
+    ("Dialogs are banned: this includes `alert()`.", "`alert()`"),
+    ("Don't use `bower`. Or `yarn`.", "`yarn`"),
+    ("Tests are run by `tox`. Never add `-q` to it.", "`tox -q`"),
+]
+PARTED = [
+    ("`const` yes, `alert()` no", "`alert()`"),
+    ("Leave `a.toml` and `b.toml` alone unless I ask.", "`b.toml`"),
+    ("IF you edit `api.proto` THEN run `buf generate`", "`buf generate`"),
+    ("WHEN: about to commit | DO: `tox`", "`tox`"),
+    ("No other module imports `boto3`.", "`boto3`"),
+    ("Nothing outside `infra/` imports `boto3`.", "`infra/`"),
+    ("Library code gets no `alert()`.", "`alert()`"),
+    ("`*.tfstate` never gets committed.", "`*.tfstate`"),
+]
+NOTATIONS = [
+    ("[FORBIDDEN] `helm rollback`", "`helm rollback`"),
+    ("must_not: run `helm rollback`", "`helm rollback`"),
+    ("<rule>Never run `helm rollback`</rule>", "`helm rollback`"),
+    ("<never>\n- run `helm rollback`\n</never>", "`helm rollback`"),
+    ("```\nshop/\n├── web/\n│   └── sdk.js  # vendored, do not edit\n└── main.js  # entry\n```", "`web/sdk.js`"),
+    ("```\nsrc/\n  stubs/  # never edit\n  app/\n```", "`src/stubs/`"),
+]
+
+
+@pytest.mark.parametrize(("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *NOTATIONS])
+def test_a_roundabout_rule_is_enforced(wording, thing):
+    assert thing in stopped(wording)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "~~Never run `helm rollback`.~~",
+        "Run `tox` without `--parallel` to see the output.",
+        "Nothing forbids `alert()`.",
+        "<never>\n- guess\n</never>\n\n<usual>\n- run `helm rollback`\n</usual>",
+        "Settings are kept in `app.toml`. We have no ini files, so don't create one.",
+    ],
+)
+def test_what_only_looks_like_one_is_not(wording):
+    assert stopped(wording) == ""
