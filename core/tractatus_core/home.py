@@ -17,6 +17,7 @@ class Home:
         self.damage_mark = folder / "store-is-damaged"
         self.index = folder / "index.db"
         self.audit_head = folder / "audit.head"
+        self.approvers = folder / "approvers.json"
         self.backups = folder / "backups"
         self.snapshots = folder / "snapshots"
         self.access_token = folder / "access-token"

@@ -6,14 +6,15 @@ import threading
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, Field, SecretStr, ValidationError
 
 from tractatus_core.authority.credentials import passphrase_hash, recovery_hash, totp_step
 from tractatus_core.authority.roster import Approver, Roster
 from tractatus_core.authority.tokens import ChangeTokens
 from tractatus_core.authority.vault import KeyringTrouble, SigningKey, Trouble, read_secret
 from tractatus_core.basics import Basics
-from tractatus_core.errors import NotAllowed
+from tractatus_core.errors import Conflict, NotAllowed
+from tractatus_core.files import write_atomically
 from tractatus_core.store.tables import AuditEntry
 
 FIRST_WAIT_SECONDS = 30
@@ -30,7 +31,11 @@ class Authority:
     def __init__(self, basics: Basics) -> None:
         self._basics = basics
         self._documents = basics.documents("authority", Roster)
-        self.roster = self._documents.get(_ID) or Roster()
+        self.roster = (stored := self._documents.get(_ID)) or Roster()
+        if stored:
+            self._copy(stored)
+        elif copied := self._copied_roster():
+            self.keep(copied)
         self.tokens = ChangeTokens(SigningKey(), basics.clock)
         # Held while proofs are checked or a change is made: guesses sent together are counted one by one.
         self.lock = threading.RLock()
@@ -38,6 +43,7 @@ class Authority:
     def keep(self, roster: Roster) -> None:
         self._documents.save(_ID, roster)
         self.roster = roster
+        self._copy(roster)
 
     def verify(self, proofs: Sequence[Proof], needed: int) -> tuple[str, ...]:
         """The approvers' names. No code is used up unless all the proofs hold."""
@@ -64,6 +70,18 @@ class Authority:
         except KeyringTrouble as error:
             return error.problem
         return self.tokens.key.problem
+
+    def _copy(self, roster: Roster) -> None:
+        write_atomically(self._basics.home.approvers, roster.model_dump_json().encode())
+
+    def _copied_roster(self) -> Roster | None:
+        path = self._basics.home.approvers
+        try:
+            return Roster.model_validate_json(path.read_bytes()) if path.exists() else None
+        except (OSError, ValidationError):
+            raise Conflict(
+                f"The store has no approvers, and their copy in {path} cannot be read.", "Delete it, then enrol again."
+            ) from None
 
     def _after_proof(self, approver: Approver, secret: str) -> Approver:
         # A recovery code works during a wait, so that an agent's guessing cannot shut the person out.

@@ -1,6 +1,7 @@
 """Who may approve changes, and how many of them must.
 
-It is kept in the store, not the keyring, so that emptying the keyring cannot make it look as if nobody had enrolled.
+It is kept in the store, with a copy beside it, so that neither an emptied keyring nor a lost store can make it look as
+if nobody had enrolled.
 """
 
 from datetime import datetime

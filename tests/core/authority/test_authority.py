@@ -10,7 +10,8 @@ from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.authority.changes import Enrol, RemoveApprover, SetTier
 from tractatus_core.authority.roster import QUORUM
 from tractatus_core.authority.vault import forget_secrets
-from tractatus_core.errors import BadInput, Conflict, NotAllowed
+from tractatus_core.basics import Basics
+from tractatus_core.errors import BadInput, Conflict, DamagedStore, NotAllowed
 from tractatus_core.pauses import Pause
 from tractatus_core.verdicts import Stance
 
@@ -139,6 +140,48 @@ def test_an_emptied_keyring_does_not_reopen_enrolment(start_core):
     with pytest.raises(Conflict, match=r"emptied.*recovery code"):
         approve(core, PAUSE, person)
     core.admin.apply_clicked(INTRUDER, [person.proof(person.recovery_codes[0])])
+
+
+def lose_store(core, home, content=None):
+    core.close()
+    for path in home.folder.glob("tractatus.db*"):
+        path.unlink()
+    if content:
+        home.database.write_bytes(content)
+        with pytest.raises(DamagedStore):
+            Basics(home, core.basics.clock)
+
+
+@pytest.mark.parametrize("content", [None, b"not a database" * 100], ids=["deleted", "corrupt"])
+def test_approvers_outlive_the_store_even_with_no_keyring(start_core, home, content):
+    keyring.set_keyring(keyring.backends.fail.Keyring())
+    person = Person(core := start_core(), "dev", "passphrase")
+    used = person.proof(person.recovery_codes[0])
+    core.admin.apply_clicked(PAUSE, [used])
+    lose_store(core, home, content)
+    core = start_core()
+    for proofs in ([], [used]):
+        with pytest.raises(NotAllowed):
+            core.admin.grant(INTRUDER, proofs, clicked=False)
+    approve(core, PAUSE, person)
+
+
+def test_a_removed_approver_does_not_come_back_with_a_new_store(start_core, home):
+    person = Person(core := start_core(), "dev")
+    approve(core, RemoveApprover(name="dev"), person)
+    lose_store(core, home)
+    assert not start_core().authority.roster.approvers
+
+
+def test_the_copy_of_the_approvers_is_mended_from_the_store_and_never_taken_for_empty(start_core, home):
+    Person(start_core(), "dev")
+    home.approvers.write_text("{")
+    lose_store(start_core(), home)
+    assert (core := start_core()).authority.roster.get("dev")
+    lose_store(core, home)
+    home.approvers.write_text("{")
+    with pytest.raises(Conflict, match="Delete it"):
+        start_core()
 
 
 @pytest.mark.parametrize("tier", list(QUORUM)[1:])
