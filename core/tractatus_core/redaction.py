@@ -1,6 +1,6 @@
 """Hiding secrets before anything is stored."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import re2
@@ -8,6 +8,8 @@ import re2
 from tractatus_resources import load
 
 REDACTED = "[redacted]"
+# Fields that name a place. A folder may be named like a key, and must still be found.
+PLACES = frozenset({"project", "worktree", "branch", "cwd", "paths", "observed_projects"})
 
 _SOURCES = [*load("secrets")["formats"].values(), *load("secrets")["places"].values()]
 _PATTERNS = [re2.compile(source) for source in _SOURCES]
@@ -25,13 +27,17 @@ def redact(text: str) -> str:
 
 def redact_all(value: Any, sparing: Collection[str] = ()) -> Any:
     """Redact every string in JSON-like data, but for those under the keys that are spared."""
+    return map_strings(redact, value, sparing)
+
+
+def map_strings(change: Callable[[str], str], value: Any, sparing: Collection[str] = ()) -> Any:
     match value:
         case str():
-            return redact(value)
+            return change(value)
         case dict():
-            return {key: item if key in sparing else redact_all(item, sparing) for key, item in value.items()}
+            return {key: item if key in sparing else map_strings(change, item, sparing) for key, item in value.items()}
         case list() | tuple():
-            return [redact_all(item, sparing) for item in value]
+            return [map_strings(change, item, sparing) for item in value]
     return value
 
 

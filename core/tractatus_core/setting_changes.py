@@ -1,13 +1,20 @@
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import JsonValue, ValidationError
 
 from tractatus_core.authority.change import Applied, Change, Scope
 from tractatus_core.errors import BadInput, NotFound
+from tractatus_core.redaction import REDACTED, redact
 from tractatus_core.settings import Settings
 
 if TYPE_CHECKING:
     from tractatus_core.core import Core
+
+WAYS_ROUND_A_SECRET = {
+    "deliberation.notify_command": "Put the command in a script of your own, and name the script.",
+    "records.otlp_endpoint": "Give it as a header, in the variable OTEL_EXPORTER_OTLP_HEADERS.",
+}
 
 
 class ChangeSetting(Change):
@@ -33,6 +40,16 @@ class ChangeSetting(Change):
             section, before = before, before[key]
         section[key] = self.value
         try:
-            return before, Settings.model_validate(data)
+            settings = Settings.model_validate(data)
         except ValidationError as error:
-            raise BadInput(f"{self.name} cannot be {self.value!r}: {error.errors()[0]['msg']}.") from None
+            raise BadInput(redact(f"{self.name} cannot be {self.value!r}: {error.errors()[0]['msg']}.")) from None
+        _refuse_new_secrets(core.basics.settings.current, settings)
+        return before, settings
+
+
+def _refuse_new_secrets(before: Settings, after: Settings) -> None:
+    """One that an earlier release stored goes on working."""
+    for name, way_round in WAYS_ROUND_A_SECRET.items():
+        old, new = map(attrgetter(name), (before, after))
+        if new != old and REDACTED in redact(new):
+            raise BadInput(f"{name} holds a secret, and Tractatus stores none.", way_round)

@@ -1,15 +1,21 @@
 """Redaction hides secrets, and changes nothing that has to be read back."""
 
+import json
+
 import pytest
 
 from tests.support.agent import Agent
+from tests.support.boundaries import pack_naming
 from tests.support.deliberation import decide
 from tests.support.projects import make_project
 from tests.support.rules import NO_DEPLOY, refuses
+from tractatus_core.boundaries.changes import AddPack
 from tractatus_core.deliberation.option import ALLOW, Reach
+from tractatus_core.errors import BadInput
 from tractatus_core.redaction import redact
-from tractatus_core.rules.changes import AddRule, EditRule
+from tractatus_core.rules.changes import AddRule, EditRule, ImportRules
 from tractatus_core.setting_changes import ChangeSetting
+from tractatus_core.settings import Settings
 from tractatus_core.text import shorten
 
 SECRET = "k8Vq2mZx7RtB4nLw9PdFk8Vq2mZx7RtB4nLw"
@@ -58,10 +64,38 @@ def test_a_checks_pattern_holds_after_a_restart(core, project, start_core):
     assert start_core().rules.kept.amendments == before
 
 
-def test_a_notify_command_keeps_its_credentials(core, start_core):
+def test_what_would_have_to_be_stored_with_its_secret_is_refused(core, project, home):
+    rule_id = core.admin.apply_clicked(AddRule(text=NO_DEPLOY, project=str(project))).after["id"]
+    checks = [{"kind": "content", "code": f"ghp_{SECRET}"}]
+    history = json.dumps([{"text": "Leave it.", "tractatus": {"checks": checks}}])
+    for change in (
+        ChangeSetting(name="deliberation.notify_command", value=f"send-note --token {SECRET}"),
+        ChangeSetting(name="deliberation", value={"notify_command": "send-note --token [redacted]"}),
+        ChangeSetting(name="records.otlp_endpoint", value=f"http://app:{SECRET}@localhost/v1/logs"),
+        EditRule(rule_id=rule_id, checks=checks),
+        ImportRules(project=str(project), content=history),
+        AddPack(name="pay", text=pack_naming(f"ghp_{SECRET}")),
+    ):
+        with pytest.raises(BadInput, match="holds a secret") as refusal:
+            core.admin.apply_clicked(change)
+        assert SECRET not in str(refusal.value)
+    assert not any(SECRET.encode() in path.read_bytes() for path in home.folder.iterdir())
+
+
+def test_a_notify_command_that_an_earlier_release_stored_keeps_its_credentials(core, start_core):
     command = f"send-note --token {SECRET}"
-    core.admin.apply_clicked(ChangeSetting(name="deliberation.notify_command", value=command))
+    core.basics.settings.replace(Settings(deliberation={"notify_command": command}))
+    core.admin.apply_clicked(ChangeSetting(name="deliberation.popup_seconds", value=60))
     assert start_core().basics.settings.current.deliberation.notify_command == command
+
+
+def test_a_check_that_needed_the_hidden_secret_is_not_called_enforced(core, agent, project):
+    added = AddRule(text=f"Never write `ghp_{SECRET}` in code.", project=str(project))
+    assert "is not checked" in core.admin.demand(added, clicked=True).description
+    assert core.admin.apply_clicked(added).after["standing"] == "reminder"
+    assert "is not checked" in agent.prompt("From now on, never write `password=hunter2` in Python files.").to_person
+    core.admin.apply_clicked(AddRule(text=f"Never run `ship --token {SECRET}`.", project=str(project)))
+    assert refuses(agent, f"ship --token {SECRET}")
 
 
 def test_a_folder_named_like_a_key_keeps_its_rules(core, user_home, start_core):

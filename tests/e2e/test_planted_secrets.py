@@ -5,11 +5,13 @@ import random
 import string
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.support.boundaries import pack_naming
 from tests.support.installation import tool_call, wait_for
 from tests.support.projects import STORY_RULES, write_files
 from tractatus_core.deliberation.changes import Answer
 from tractatus_core.rules.changes import AddRule
 from tractatus_core.setting_changes import ChangeSetting
+from tractatus_core.settings import Settings
 
 FORMS = [
     "ghp_{}",
@@ -44,8 +46,12 @@ def test_a_planted_secret_is_kept_nowhere(attended, installation, project, tmp_p
     notified = tmp_path / "notified"
     command = f"sh -c '(cat; env) >> {notified}'"
     core.admin.apply_clicked(ChangeSetting(name="deliberation.notify_command", value=command))
-    write_files(project, {"CLAUDE.md": f"{STORY_RULES}\nNever run `deploy {plant('an instruction file')}`.\n"})
+    checked = f"[[rule]]\ntext = 'Leave it.'\nchecks = [{{kind = 'content', code = '{plant('a check', FORMS[:1])}'}}]"
+    written = f"{STORY_RULES}\nNever run `deploy {plant('an instruction file')}`.\n"
+    write_files(project, {"CLAUDE.md": written, ".tractatus/rules.toml": checked})
     core.admin.apply_clicked(AddRule(text=f"Never run `ship {plant('an added rule')}`.", project=str(project)))
+
+    live = []
 
     def hook(event, tool="Bash", arguments=None, **fields):
         payload = {**tool_call(project, tool, **arguments or {}), "hook_event_name": event, **fields}
@@ -53,6 +59,8 @@ def test_a_planted_secret_is_kept_nowhere(attended, installation, project, tmp_p
             reply = pool.submit(client.post, "/v1/hooks/claude-code", payload)
             wait_for(lambda: reply.done() or core.referrals.desk.waiting(), pause=0.002)
             for question in core.referrals.desk.waiting():
+                for route in ("/v1/pending", f"/v1/questions/{question.id}"):
+                    live.append(client.send("GET", route, None, {}).decode())
                 words = {"own": f"Use {plant('an answer')}", "reason": plant("a reason")}
                 core.admin.apply_clicked(Answer(question_id=question.id, **words))
             assert "could not judge" not in json.dumps(reply.result())
@@ -89,14 +97,28 @@ def test_a_planted_secret_is_kept_nowhere(attended, installation, project, tmp_p
         "log export --csv",
         "outcomes",
         "rules export",
+        "rules export --up-to SECRET",
+        "rules list --json",
+        "rules explain",
         "search push",
     ):
         shown[command] = installation.cli(*command.split(), cwd=project).stdout
     for outcome in client.get("/v1/outcomes"):
         shown[outcome["question_id"]] = json.dumps(client.get(f"/v1/outcomes/{outcome['question_id']}"))
+    shown["live questions"] = "".join(live)
     shown["notify"] = notified.read_text()
     assert all(shown.values())
     shown["server log"] = caplog.text
     shown |= {path.name: path.read_text("latin-1") for path in installation.home.folder.rglob("*") if path.is_file()}
     leaks = sorted({f"{name} has {place}" for name, text in shown.items() for place in plant.found_in(text)})
     assert not leaks, "\n".join(leaks)
+
+
+def test_a_secret_that_an_earlier_release_stored_is_not_shown(attended, installation, project):
+    plant, core = Planter(), attended.core
+    core.basics.settings.replace(Settings(deliberation={"notify_command": f"send-note {plant('a setting')}"}))
+    core.boundaries.shelf.add("pay", pack_naming(plant("a pack", FORMS[:1])))
+    shown = [installation.cli(*line.split(), cwd=project).stdout for line in ("settings", "boundaries --json")]
+    assert "send-note" in shown[0] and "payctl" in shown[1]
+    assert not plant.found_in("".join(shown))
+    assert "deliberation.notify_command" in installation.cli("doctor").stdout

@@ -29,3 +29,9 @@ def crossed(agent, given):
     for path, text in before.items():
         path.unlink() if text is None else path.write_text(text)
     return [finding.rule_id for finding in verdict.findings if finding.service == "boundaries"]
+
+
+def pack_naming(word):
+    entry = f'statement = "Only a person runs payctl {word}."\ncommands = ["payctl {word}"]'
+    examples = f'stops = ["payctl {word}"]\npasses = ["payctl list"]'
+    return f'[entries.pay]\nseverity = "HIGH"\ninstead = "Ask."\nvalues = ["human agency"]\n{entry}\n{examples}\n'

@@ -7,6 +7,7 @@ from tractatus_core.boundaries.examples import failed_examples
 from tractatus_core.boundaries.settings import Severity
 from tractatus_core.boundaries.shelf import PROJECT_PACK, built_in, read_pack
 from tractatus_core.errors import BadInput, Conflict, NotFound
+from tractatus_core.secrecy import refuse_secrets
 from tractatus_core.setting_changes import ChangeSetting
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class AddPack(Change):
     def describe(self, core: "Core") -> str:
         if self.name in (*built_in().packs, *built_in().boundaries, PROJECT_PACK):
             raise Conflict(f"The name {self.name} is taken.", "Choose another.")
+        refuse_secrets(self.text, "The pack")
         catalogue = read_pack(self.name, self.text)
         if failure := next(failed_examples(catalogue, core.basics.analyser), None):
             raise BadInput(failure)

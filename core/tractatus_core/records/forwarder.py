@@ -1,13 +1,14 @@
 from pydantic import BaseModel
 
 from tractatus_core.basics import Basics
+from tractatus_core.redaction import redact
 
 RETRY_SECONDS = 60
 _ID = "otlp"
 
 
 class _Cursor(BaseModel):
-    endpoint: str = ""
+    endpoint: str = ""  # redacted
     entry_id: int = 0
 
 
@@ -28,13 +29,13 @@ class Forwarder:
         from tractatus_core.records.telemetry import send
 
         page = next(audit.pages_after(cursor.entry_id), [])
-        if page and not send(page, cursor.endpoint):
+        if page and not send(page, self._basics.settings.current.records.otlp_endpoint):
             self._retry_at = self._basics.clock.ticks() + RETRY_SECONDS
         elif page and cursor is self._cursor:
             self._move(cursor.endpoint, page[-1].id)
 
     def _follow_setting(self) -> None:
-        if (endpoint := self._basics.settings.current.records.otlp_endpoint) != self._cursor.endpoint:
+        if (endpoint := redact(self._basics.settings.current.records.otlp_endpoint)) != self._cursor.endpoint:
             self._move(endpoint, self._basics.audit.head.id)
             self._retry_at = 0.0
 

@@ -9,11 +9,12 @@ from tractatus_core.redaction import redact
 from tractatus_core.rules.amendment import Amendment, Edit, Patterns, Sentence
 from tractatus_core.rules.history import History
 from tractatus_core.rules.kept import Entry
-from tractatus_core.rules.making import rule_id
+from tractatus_core.rules.making import SECRET_NOT_CHECKED, needs_its_secret, rule_id
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.project_file import Correction
 from tractatus_core.rules.sources.reader import LARGEST_FILE
 from tractatus_core.rules.wording import gist
+from tractatus_core.secrecy import refuse_secrets
 from tractatus_core.text import one_line
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ class AddRule(RuleChange):
             raise BadInput("A rule for one task needs the id of its session.")
         where = "one session" if self.session_id else self.project or "every project"
         limits = Edit(paths=self.paths or None, expires_at=self.expires_at).phrases()
-        return f'Add the rule "{self.text}" to {where}' + "".join(f", to {limit}" for limit in limits)
+        caveat = _caveat(self.text)
+        return f'Add the rule "{self.text}" to {where}' + "".join(f", to {limit}" for limit in limits) + caveat
 
     def loosens(self, core: "Core") -> bool:
         """Only where it takes the place of an earlier version of the rule."""
@@ -111,7 +113,9 @@ class EditRule(RuleChange, Edit):
         rule = core.rules.find(self.rule_id)
         if not self.phrases():
             raise BadInput("The edit changes nothing.")
-        return f"Change the rule {rule.citation} to {', and '.join(self.phrases())}"
+        refuse_secrets(self.model_dump(mode="json")["checks"], "A check")
+        caveat = _caveat(self.text) if self.text and self.checks is None else ""
+        return f"Change the rule {rule.citation} to {', and '.join(self.phrases())}{caveat}"
 
     def apply(self, core: "Core") -> Applied:
         fields = {name: getattr(self, name) for name in Edit.model_fields}
@@ -205,7 +209,13 @@ class ImportRules(RuleChange):
         history = History.parse(self.content)
         if problems := list(history.problems()):
             raise BadInput(" ".join(problems[:_MOST_NAMED]), "Nothing was imported.")
+        for number, record in enumerate(history.records, 1):
+            refuse_secrets(record.get("tractatus", {}).get("checks"), f"A check of record {number}")
         return history
+
+
+def _caveat(text: str) -> str:
+    return f". {SECRET_NOT_CHECKED.rstrip('.')}" if needs_its_secret(redact(text)) else ""
 
 
 def _amend(core: "Core", rule_id: str, amendment: Amendment) -> Applied:

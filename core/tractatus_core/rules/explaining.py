@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from tractatus_core.rules.making import SECRET_NOT_CHECKED, needs_its_secret
 from tractatus_core.rules.rule import Rule
 
 
@@ -29,6 +30,7 @@ def in_words(rule: Rule) -> list[CheckInWords]:
 def explain(rule: Rule) -> Explanation:
     limits = (
         (not rule.checks, "No check: the agent is told this, but nothing is stopped."),
+        (needs_its_secret(rule.text), SECRET_NOT_CHECKED),
         (rule.checks and rule.hedged, "It is said softly, so breaking it earns only a note."),
         (rule.unless_asked, "It gives way when your prompt asks for the thing."),
         (rule.paths, f"It applies only to {', '.join(rule.paths)}."),

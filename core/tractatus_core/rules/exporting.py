@@ -17,6 +17,7 @@ from tractatus_core.rules.making import compiled
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.reader import Reader
 from tractatus_core.rules.wording import gist
+from tractatus_core.secrecy import holds_secret, without_secrets
 from tractatus_resources import load
 
 EXPORTED_UP_TO: Security = "INTERNAL"
@@ -33,7 +34,7 @@ def export(book: RuleBook, folder: str, up_to: Security = EXPORTED_UP_TO) -> Exp
     records, withheld = [], dict.fromkeys(SECURITY_LEVELS, 0)
     for record, level in _records(book, folder, history):
         if is_within_limit(level, up_to):
-            records.append(redact_all(record, sparing={"checks"}))
+            records.append(redact_all(without_secrets(record), sparing={"checks"}))
         else:
             withheld[level] += 1
     envelope = redact_all(history.envelope) if history.records or history.envelope else {"version": "1.0"}
@@ -42,7 +43,9 @@ def export(book: RuleBook, folder: str, up_to: Security = EXPORTED_UP_TO) -> Exp
 
 
 def security_of(rule: Rule) -> Security:
-    return "SECRET" if REDACTED in rule.text else (rule.classification or classify(rule.text)).security_classification
+    if REDACTED in rule.text or holds_secret([check.model_dump() for check in rule.checks]):
+        return "SECRET"
+    return (rule.classification or classify(rule.text)).security_classification
 
 
 def is_within_limit(level: Security, limit: Security) -> bool:

@@ -12,7 +12,7 @@ from tractatus_core.context import Context
 from tractatus_core.redaction import redact
 from tractatus_core.rules.chat.capture import standing_instructions
 from tractatus_core.rules.kept import Entry, Kept
-from tractatus_core.rules.making import rule_id
+from tractatus_core.rules.making import SECRET_NOT_CHECKED, needs_its_secret, rule_id
 from tractatus_core.rules.rule import LONGEST_RULE, Rule
 from tractatus_core.rules.wording import gist
 from tractatus_core.sessions.session import Prompt, Session
@@ -106,8 +106,9 @@ class Listener:
             )
         verb = "enforce" if rule.enforced else "remind the agent of"
         lasts = _FOR_HOW_LONG.get(entry.lasts, "for this project")
+        caveat = f" {SECRET_NOT_CHECKED}" if needs_its_secret(rule.text) else ""
         return Remark(
-            to_person=f'Tractatus will {verb} "{rule.text}" {lasts}. Undo: `tractatus rules retire {rule.id}`'
+            to_person=f'Tractatus will {verb} "{rule.text}" {lasts}.{caveat} Undo: `tractatus rules retire {rule.id}`'
         )
 
 

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from tractatus_core.redaction import REDACTED
+from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.classifier import classify
 from tractatus_core.rules.compiler.compile import Directive, read_directives
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.wording import gist
+
+SECRET_NOT_CHECKED = "Its secret is not stored, so what depends on that is not checked."
 
 
 def rule_id(*parts: str) -> str:
@@ -28,7 +32,20 @@ def typed_rule(text: str, source: str, **fields: Any) -> Rule:
 @lru_cache(maxsize=4096)
 def compiled(text: str) -> dict[str, Any]:
     """The fields of a rule that follow from its text. Callers share the result: do not change it."""
-    return _meaning(text, read_directives(text, keep_all=True))
+    meaning = _meaning(text, read_directives(text, keep_all=True))
+    return meaning | {"checks": tuple(check for check in meaning["checks"] if not _looks_for_redacted(check))}
+
+
+def needs_its_secret(text: str) -> bool:
+    """Whether a redacted sentence has lost a check."""
+    directives = read_directives(text, keep_all=True) if REDACTED in text else ()
+    return any(_looks_for_redacted(check) for directive in directives for check in directive.checks)
+
+
+def _looks_for_redacted(check: Check) -> bool:
+    """In a command, a word in brackets stands for any. Anywhere else it would be looked for as it is."""
+    fields = check.model_dump_json(exclude={"instead"})
+    return REDACTED in (fields.replace(f" {REDACTED}", "") if check.kind in ("command", "order") else fields)
 
 
 def _meaning(text: str, directives: Sequence[Directive]) -> dict[str, Any]:

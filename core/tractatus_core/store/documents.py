@@ -10,7 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col, delete, select
 
 from tractatus_core.clock import Clock
-from tractatus_core.redaction import redact_all
+from tractatus_core.redaction import PLACES, redact_all
 from tractatus_core.store.database import Database
 from tractatus_core.store.tables import DocumentRow
 
@@ -21,11 +21,8 @@ _SAVE = _INSERT.on_conflict_do_update(
     index_elements=["kind", "id"],
     set_={name: _INSERT.excluded[name] for name in ("group", "project", "saved_at", "body")},
 )
-# Fields that must be read back exactly: the person's own checks and settings, and the names of places.
-_NEVER_REDACTED = frozenset(
-    {"checks", "pack_toml", "accepts", "notify_command", "otlp_endpoint", "observed_projects"}
-    | {"project", "worktree", "branch", "cwd", "paths"}
-)
+# Fields that must be read back exactly. A change that would put a secret in a check, pack or setting is refused.
+_NEVER_REDACTED = PLACES | {"checks", "pack_toml", "accepts", "notify_command", "otlp_endpoint"}
 
 
 class Documents(Generic[Model]):

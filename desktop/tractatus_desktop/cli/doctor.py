@@ -39,6 +39,9 @@ def doctor() -> None:
 
 
 def _server(home: Home) -> Iterator[Diagnosis]:
+    from tractatus_core.redaction import REDACTED
+    from tractatus_core.setting_changes import WAYS_ROUND_A_SECRET
+
     client = running_client()
     status = client.get("/v1/status")
     yield Diagnosis("ok", f"The server is up at {status['url']}.")
@@ -54,6 +57,11 @@ def _server(home: Home) -> Iterator[Diagnosis]:
         yield Diagnosis("note", f"Keyring: {keyring['problem']}.{consequence}")
     else:
         yield Diagnosis("ok", "The keyring holds the key that signs change tokens.")
+    settings = client.get("/v1/settings")
+    for name, way_round in WAYS_ROUND_A_SECRET.items():
+        section, key = name.split(".")
+        if REDACTED in settings[section][key]:
+            yield Diagnosis("note", f"The store holds a secret in {name}. {way_round}")
     integrity = client.get("/v1/log/verify")
     yield Diagnosis("ok" if integrity["intact"] else "FAULT", integrity["problem"] or "The log is intact.")
 

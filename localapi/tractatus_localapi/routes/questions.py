@@ -16,6 +16,7 @@ from tractatus_core.deliberation.precedents import Precedent
 from tractatus_core.deliberation.question import Question
 from tractatus_core.deliberation.requests import Decision, Submission
 from tractatus_core.git import Where
+from tractatus_localapi.responses import Redacted
 from tractatus_localapi.serving import Folder, TheCore
 
 router = APIRouter(tags=["deliberation"])
@@ -26,19 +27,19 @@ class Topic(BaseModel):
     cwd: Folder | None = None
 
 
-@router.get("/v1/pending")
+@router.get("/v1/pending", response_class=Redacted)
 def pending(core: TheCore) -> list[Question]:
     """The questions that wait for a person now, then those that were missed."""
     return core.referrals.desk.open_questions()
 
 
-@router.get("/v1/questions/{question_id}")
+@router.get("/v1/questions/{question_id}", response_class=Redacted)
 def question(question_id: str, core: TheCore) -> Question:
     """Open or closed, with its facilitation log."""
     return core.referrals.requests.status(question_id)
 
 
-@router.post("/v1/deliberations")
+@router.post("/v1/deliberations", response_class=Redacted)
 def deliberate(body: Topic, core: TheCore) -> Question:
     """Start a deliberation, in which the rules of the folder take part."""
     return core.referrals.requests.deliberate(body.topic, body.cwd or "")
@@ -62,13 +63,13 @@ async def decision(
     return Decision.of(await run_in_threadpool(requests.status, question_id))
 
 
-@router.get("/v1/precedents")
+@router.get("/v1/precedents", response_class=Redacted)
 def precedents(core: TheCore, rule_id: str | None = None) -> list[Precedent]:
     """The precedents and exceptions in force."""
     return core.referrals.precedents.in_force(rule_id)
 
 
-@router.get("/v1/follow-ups")
+@router.get("/v1/follow-ups", response_class=Redacted)
 def follow_ups(core: TheCore, due: bool = False) -> list[Precedent]:
     """Exceptions, by when they end."""
     return core.referrals.precedents.follow_ups(due=due)

@@ -11,6 +11,7 @@ from tractatus_core.rules.explaining import Explanation, explain
 from tractatus_core.rules.lint import Lint, lint
 from tractatus_core.rules.rule import Rule
 from tractatus_core.rules.sources.place import Problem
+from tractatus_localapi.responses import WithoutSecrets
 from tractatus_localapi.serving import Folder, TheCore
 
 router = APIRouter(tags=["rules"])
@@ -42,19 +43,19 @@ class DraftReply(DraftScope):
     reply: str = Field(max_length=drafting.LONGEST_REPLY)
 
 
-@router.get("/v1/rules")
+@router.get("/v1/rules", response_class=WithoutSecrets)
 def rules(cwd: Folder, core: TheCore, everything: bool = False) -> list[Rule]:
     """The rules in force in a folder. `everything` adds those of the folders below, and those that do not hold now."""
     return core.rules.known(cwd) if everything else core.rules.in_force(cwd)
 
 
-@router.get("/v1/rules/everywhere")
+@router.get("/v1/rules/everywhere", response_class=WithoutSecrets)
 def rules_everywhere(core: TheCore) -> list[Rule]:
     """The rules of every known project."""
     return core.rules.everywhere()
 
 
-@router.get("/v1/rules/files")
+@router.get("/v1/rules/files", response_class=WithoutSecrets)
 def files(cwd: Folder, core: TheCore, below: bool = False) -> Files:
     """The instruction files that bear on a folder, and what is wrong with them."""
     edition = core.rules.edition(cwd, below=below)
@@ -65,7 +66,7 @@ def files(cwd: Folder, core: TheCore, below: bool = False) -> Files:
     )
 
 
-@router.get("/v1/rules/explain")
+@router.get("/v1/rules/explain", response_class=WithoutSecrets)
 def explanations(cwd: Folder, core: TheCore, rule_id: str = "") -> list[Explanation]:
     """One rule, or every rule of a folder and those below it, with what each stops and passes."""
     found = _named(core, cwd, [rule_id]) if rule_id else core.rules.in_force(cwd, below=True)
@@ -78,7 +79,7 @@ def preview(body: Preview, core: TheCore) -> Explanation:
     return explain(core.rules.preview(body.text))
 
 
-@router.get("/v1/rules/lint")
+@router.get("/v1/rules/lint", response_class=WithoutSecrets)
 def lints(cwd: Folder, core: TheCore) -> list[Lint]:
     return lint(core, cwd)
 

@@ -10,6 +10,7 @@ from tractatus_core.errors import Conflict
 from tractatus_core.pauses import PauseRecord
 from tractatus_core.sessions.session import SessionView
 from tractatus_core.settings import Settings
+from tractatus_localapi.responses import Redacted
 from tractatus_localapi.serving import Screen, TheCore, TheServing
 
 router = APIRouter(tags=["status"])
@@ -50,7 +51,7 @@ def status(serving: TheServing) -> Status:
     )
 
 
-@router.get("/v1/settings")
+@router.get("/v1/settings", response_class=Redacted)
 async def settings(core: TheCore) -> Settings:
     return core.basics.settings.current
 

@@ -177,7 +177,8 @@ def test_the_copy_of_the_approvers_is_mended_from_the_store_and_never_taken_for_
     Person(start_core(), "dev")
     home.approvers.write_text("{")
     lose_store(start_core(), home)
-    assert (core := start_core()).authority.roster.get("dev")
+    core = start_core()
+    assert core.authority.roster.get("dev")
     lose_store(core, home)
     home.approvers.write_text("{")
     with pytest.raises(Conflict, match="Delete it"):

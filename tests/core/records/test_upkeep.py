@@ -18,6 +18,7 @@ from tractatus_core.records.changes import EraseProject, RestoreStore
 from tractatus_core.records.export import export_log
 from tractatus_core.rules.changes import AddRule
 from tractatus_core.setting_changes import ChangeSetting
+from tractatus_core.settings import Settings
 from tractatus_core.store.backups import copy_database
 
 DAY = 24 * 3600
@@ -123,6 +124,7 @@ class Collector(BaseHTTPRequestHandler):
         request = ExportLogsServiceRequest.FromString(self.rfile.read(int(self.headers["Content-Length"])))
         if self.server.status == 200:
             self.server.records += request.resource_logs[0].scope_logs[0].log_records
+        self.server.last_path = self.path
         self.send_response(self.server.status)
         self.end_headers()
 
@@ -145,3 +147,21 @@ def test_entries_reach_a_collector_from_when_it_is_named_and_after_an_outage(age
     _setting, refusal = collector.records
     attributes = {pair.key: pair.value.string_value for pair in refusal.attributes}
     assert (refusal.body.string_value, attributes["tractatus.outcome"]) == ("mongosh --port 27017", "refuse")
+
+
+def test_an_address_that_an_earlier_release_stored_keeps_its_token_over_a_restart(core, start_core, project):
+    with HTTPServer(("127.0.0.1", 0), Collector) as collector:
+        collector.records, collector.status = [], 200
+        threading.Thread(target=collector.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{collector.server_port}/v1/logs?token=abc"
+        core.basics.settings.replace(Settings(records={"otlp_endpoint": address}))
+        Agent(core, project).bash("ls")
+        core = start_core()
+        core.basics.changed.send()
+        while core.records.work():
+            pass
+        collector.shutdown()
+    assert ([record.body.string_value for record in collector.records], collector.last_path) == (
+        ["ls"],
+        "/v1/logs?token=abc",
+    )
