@@ -32,7 +32,7 @@ class Core:
         self.referrals = Referrals(basics, self.rules)
         self.watch = Watch(basics, self.sessions, self.rules, self._can_ask)
         self.records = Records(basics, self.referrals.outcomes)
-        elsewhere = Elsewhere(self.rules, self.validator)
+        elsewhere = Elsewhere(basics, self.rules, self.validator)
         services = [self.rules, self.validator, elsewhere, self.boundaries, self.watch, self.records]
         self.governor = Governor(basics, self.sessions, self.pauses, self.referrals, services)
         self.admin = Admin(self)

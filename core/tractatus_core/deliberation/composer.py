@@ -37,6 +37,9 @@ class Composer:
         self, context: Context, event: ToolRequested, findings: Sequence[Finding], trigger: Trigger, four_rounds: bool
     ) -> Question:
         rules, lead = self._rules.rules_for(context), findings[0]
+        own = {rule.id for rule in rules}
+        foreign = (each.rule_id for each in findings if each.service == "validator" and each.rule_id not in own)
+        rules += tuple(self._rules.find_all(foreign))
         question = self._placed(context, Subject.CALL, detail_of(context))
         forbidding = frozenset(finding.rule_id for finding in findings if _forbids(finding, rules))
         conflict = Conflict(tuple(findings), question.detail, facts_of(context, lead), forbidding)

@@ -65,6 +65,7 @@ class RuleBook(Service):
         if known and known.made_from == made_from and not (known.until and known.until <= self._basics.clock.now()):
             return known.rules
 
+        self._visited[where] = None
         gathered = self._gathered(where.project, [*held, *edition.rules], {session.id})
         rules = tuple(rule for rule in gathered if rule.is_live and session.id not in rule.set_aside_in)
         # Sessions with the same rules share one tuple, and so whatever is built from it.
@@ -74,6 +75,10 @@ class RuleBook(Service):
         until = min((rule.expires_at for rule in rules if rule.expires_at), default=None)
         self._selections[key] = _Selection(made_from, rules, until)
         return rules
+
+    def is_amended(self, context: Context, text: str) -> bool:
+        """Whether a person has retired or changed the rule that these words make in the event's files."""
+        return any(rule.text == text and self.kept.steps(rule.id) for rule in self._view(context).edition.rules)
 
     def in_force(self, folder: str, *, below: bool = False) -> list[Rule]:
         """In a folder, with those of live sessions but not those for one task. `below` adds every nested file's."""

@@ -7,8 +7,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from tractatus_core.context import Context
 from tractatus_core.effects.model import Run, is_known
 from tractatus_core.events import Shell, WriteFile
+from tractatus_core.files import is_within
+from tractatus_core.git import Repository
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
 from tractatus_core.rules.checks.command_patterns import is_real, matching
 from tractatus_core.rules.checks.scene import Scene
@@ -51,9 +54,7 @@ class ProtectedBranch(BaseCheck):
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         runs = [run for run in scene.runs if run.program == "git" and run.words and is_real(run)]
-        moves = [
-            move for run in runs for move in _moves(run, scene.context.branch if run.branch is None else run.branch)
-        ]
+        moves = [move for run in runs for move in _moves(run, _branch_of(run, scene.context))]
         if not scene.runs and any(scene.written()):
             moves.append(("edit", scene.context.branch))
         for move, branch in moves:
@@ -130,6 +131,16 @@ def _created(run: Run) -> str:
     options = ("-b", "-B", "-c", "-C", "--create") if run.words[0] in ("checkout", "switch", "worktree") else ()
     args = run.args[run.args.index(run.words[0]) :] if run.words[0] in run.args else ()
     return next((after for before, after in itertools.pairwise(args) if before in options), "")
+
+
+def _branch_of(run: Run, context: Context) -> str:
+    """Empty in a worktree outside this one, where the run is judged by the rules of that worktree."""
+    if run.branch is not None:
+        return run.branch
+    there = Repository.containing(run.cwd) if run.cwd != context.cwd and not run.remote else None
+    if there is None or there.worktree == context.root:
+        return context.branch
+    return there.branch if is_within(there.worktree, context.root) else ""
 
 
 def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:
