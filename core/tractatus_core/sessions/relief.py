@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
+from pydantic import BaseModel
+
+from tractatus_core.basics import Basics
 from tractatus_core.context import Context
 from tractatus_core.events import PromptSubmitted, ToolRequested
 from tractatus_core.sessions.handoff import Handoffs
 from tractatus_core.sessions.pressure import Level, Pressure
 from tractatus_core.sessions.session import Session
 from tractatus_core.sessions.settings import SessionSettings, Verbosity
+from tractatus_core.sessions.tracker import STEPS_KEPT_FOR
 from tractatus_core.verdicts import Choice, Finding, Remark, Stance
 
 _HAND_OFF = (
@@ -16,8 +20,14 @@ _HAND_OFF = (
 )
 
 
+class _Warned(BaseModel):
+    """Stored under a session's id."""
+
+
 class Relief:
-    def __init__(self, handoffs: Handoffs, can_ask: Callable[[], bool]) -> None:
+    def __init__(self, basics: Basics, handoffs: Handoffs, can_ask: Callable[[], bool]) -> None:
+        self._warned = basics.documents("danger_told", _Warned)
+        self._warned.remove_saved_before(basics.clock.now() - STEPS_KEPT_FOR)
         self._handoffs = handoffs
         self._can_ask = can_ask
 
@@ -32,8 +42,7 @@ class Relief:
         if is_milestone or is_change:
             yield Remark(to_person=f"Tractatus: pressure is {pressure}. {pressure.recommendation}")
         if pressure.level is Level.DANGEROUS and isinstance(event, ToolRequested):
-            with context.session.lock:
-                was_told, told.of_danger = told.of_danger, True
+            was_told = self._note_danger(context)
             if not was_told and self._can_ask():
                 told.asking_at = event
             elif not was_told:
@@ -72,6 +81,16 @@ class Relief:
             self._handoffs.write(session, automatic=True)
         elif was_critical and (handoff := self._handoffs.of(session.id)) and handoff.automatic:
             self._handoffs.withdraw(session.id)
+
+    def _note_danger(self, context: Context) -> bool:
+        """Returns whether the session had been told already, before a restart or since."""
+        session = context.session
+        with session.lock:
+            was_told = session.told.of_danger or self._warned.get(session.id) is not None
+            if not was_told:
+                self._warned.save(session.id, _Warned(), project=context.project)
+            session.told.of_danger = True
+        return was_told
 
 
 def _causes(pressure: Pressure) -> str:

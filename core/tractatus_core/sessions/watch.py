@@ -25,7 +25,7 @@ class Watch(Service):
         self._rules = rules
         self.handoffs = Handoffs(basics)
         self.observer = Observer(basics)
-        self._relief = Relief(self.handoffs, can_ask)
+        self._relief = Relief(basics, self.handoffs, can_ask)
 
     def hand_off(self, session_id: str = "", folder: str = "") -> Handoff:
         """Write a live session's handoff, which the next session in its place is then given."""

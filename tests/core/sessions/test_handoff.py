@@ -5,6 +5,7 @@ from tests.support.projects import git
 from tractatus_core import events
 from tractatus_core.deliberation.changes import Answer
 from tractatus_core.sessions.changes import HandOff
+from tractatus_core.verdicts import Verdict
 
 
 def strain(agent):
@@ -78,6 +79,17 @@ def test_with_nobody_to_ask_dangerous_only_warns_once(agent):
     first, second = agent.bash("ls"), agent.bash("ls")
     assert (first.outcome, second.to_person) == ("pass", "")
     assert "DANGEROUS" in first.to_person
+
+
+def test_dangerous_is_not_raised_again_after_a_restart(agent, start_core):
+    strain(agent)
+    assert "DANGEROUS" in agent.bash("ls").to_person
+    agent.core = core = start_core()
+    core.referrals.desk.attended = True
+    assert agent.bash("ls") == Verdict()
+    core.governor.tick()
+    assert core.sessions.views()[0].pressure.level == "DANGEROUS"
+    assert agent.bash("pwd") == Verdict()
 
 
 def test_a_handoff_holds_no_secret(agent, core):
