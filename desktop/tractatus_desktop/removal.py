@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -29,6 +30,7 @@ def removal_steps(home: Home, program: Path, *, delete_data: bool) -> list[Calla
         partial(remove_relay, home),
         partial(autostart_for(home, program).turn, on=False),
         partial(_stop_server, home),
+        partial(remove_relay, home),  # a server that was starting has put it back
         _clear_keyring,
         partial(_delete_data if delete_data else _keep_data, home),
     ]
@@ -41,19 +43,22 @@ def _disconnect(connection: Connection) -> str:
 def _stop_server(home: Home) -> str:
     if not home.folder.exists():
         return ""
-    if status := Client(home).status():
-        with suppress(ProcessLookupError):
-            os.kill(status["pid"], signal.SIGTERM)
-    _wait_until_stopped(home)
-    return "Tractatus has stopped." if status else ""
+    # One that is starting holds the lock before it answers.
+    deadline, stopped = time.monotonic() + _STOP_SECONDS, ""
+    while _is_in_use(home):
+        if time.monotonic() > deadline:
+            raise TractatusError(f"A Tractatus still uses {home.folder}.", "End it, then try again.")
+        if status := Client(home).status():
+            stopped = "Tractatus has stopped."
+            with suppress(ProcessLookupError):
+                os.kill(status["pid"], signal.SIGTERM)
+    return stopped
 
 
-def _wait_until_stopped(home: Home) -> None:
-    try:
-        with FileLock(home.lock, timeout=_STOP_SECONDS, mode=0o600):
-            pass
-    except Timeout:
-        raise TractatusError(f"A Tractatus still uses {home.folder}.", "End it, then try again.") from None
+def _is_in_use(home: Home) -> bool:
+    with suppress(Timeout), FileLock(home.lock, timeout=0.1, mode=0o600):
+        return False
+    return True
 
 
 def _clear_keyring() -> str:
@@ -73,7 +78,7 @@ def _keep_data(home: Home) -> str:
 def _delete_data(home: Home) -> str:
     if not home.folder.exists():
         return ""
-    _wait_until_stopped(home)
+    _stop_server(home)
     # TRACTATUS_HOME may name a folder that holds other things too.
     ours = {*vars(home).values(), *home.folder.glob("*.db-*")}
     strangers = sorted(path.name for path in home.folder.iterdir() if path not in ours)

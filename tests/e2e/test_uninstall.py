@@ -2,7 +2,9 @@ import os
 import subprocess
 import sys
 
+from tests.support.installation import wait_for
 from tests.support.projects import write_files
+from tractatus_desktop.removal import removal_steps
 
 THEIR_SETTINGS = '{"theme": "dark"}'
 
@@ -23,6 +25,16 @@ def test_it_removes_everything_but_the_data(installation, user_home):
     assert installation.home.database.exists()
     assert installation.cli("uninstall", "--delete-data").returncode == 0
     assert not installation.home.folder.exists()
+
+
+def test_a_server_that_is_still_starting_is_stopped_and_leaves_no_relay(installation):
+    home = installation.home
+    server = installation.spawn("serve")
+    wait_for(home.lock.exists, pause=0.005)
+    for step in removal_steps(home, installation.program, delete_data=False):
+        step()
+    assert server.wait(30) == 0
+    assert not home.relay_link.is_symlink()
 
 
 def test_it_empties_the_keyring(screen, installation):
