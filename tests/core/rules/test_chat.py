@@ -194,3 +194,19 @@ def test_any_text_gives_well_formed_captures(prompt):
     for found in standing_instructions(prompt):
         assert 0 < len(found.text) <= 2 * LONGEST_INSTRUCTION + 2
         assert 0.6 <= found.explicitness <= 1
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_captured"),
+    [
+        ("From now on use `git switch`, I find checkout confusing", True),
+        ("Always use `git switch` because checkout confuses me.", True),
+        ("Going forward use `bat`, the page in less is too distracting.", True),
+        ("From now on use `fd`, I'm tired of typing find right now.", True),
+        ("Always show the total, I find the checkout page confusing.", False),
+        ("From now on show `total` on the checkout page, I find it confusing.", False),
+        ("Don't touch `app.py`, I'm editing it right now.", False),
+    ],
+)
+def test_a_personal_reason_does_not_change_what_an_instruction_is_about(prompt, is_captured):
+    assert bool(captured(prompt)) is is_captured

@@ -10,6 +10,7 @@ _REACH = {source: set(signs) for source, signs in load("chat/weights")["reach"].
 _CANCELLED = {
     sign: [set(case.split()) for case in cases] for sign, cases in load("chat/weights")["cancelled_by"].items()
 }
+_UNHEARD_IN_REASON: dict[str, list[str]] = load("chat/weights")["unheard_in_reason"]
 _FRAMING = {"announcing", "enduring"}
 _LONGEST_FRAME = 8
 _RAMBLING_LENGTH = 220
@@ -71,6 +72,7 @@ class Reading:
             later = [clause for clause in others if starts and clause.start >= starts[0]]
             own = set().union(*(clause.tags for clause in sentence.clauses if clause not in later))
             signs -= set().union(*(clause.tags for clause in later)) - own
+        signs -= _only_in_reason(sentence, saying, signs)
         earlier = {tag for clause in sentence.clauses if clause.start < saying.clause.start for tag in clause.tags}
         signs |= earlier & _REACH["earlier_clause"]
         if any("TASK" in said.clause.tags and said.mood is Mood.STATE for said in self.sayings[index]):
@@ -109,3 +111,13 @@ class Reading:
             for said in self.sayings[index]
         )
         return sentence if says_nothing or "confirming" in sentence.tags else None
+
+
+def _only_in_reason(sentence: Sentence, saying: Saying, signs: set[str]) -> set[str]:
+    """In "from now on use tabs, I find the page hard to read", the page is not what the instruction is about."""
+    later = (clause.start for clause in sentence.clauses if clause.start > saying.clause.start and clause.is_personal)
+    start = next(later, len(sentence.text))
+    before = set().union(*(clause.tags for clause in sentence.clauses if clause.start < start))
+    spared = (unheard for sign, unheard in _UNHEARD_IN_REASON.items() if sign in signs)
+    after = set().union(*(clause.tags for clause in sentence.clauses if clause.start >= start))
+    return (set().union(*spared) & after) - before

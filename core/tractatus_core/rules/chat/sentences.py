@@ -88,6 +88,13 @@ class Clause:
         return bool(self.end_of(self.head, "subject", "speaker", "we", "definite")) and not self.before_colon
 
     @property
+    def is_personal(self) -> bool:
+        """The person speaks of themselves, or of how a thing strikes them."""
+        start = self.skip(0, "cause", "filler")
+        is_of_self = self.end_of(start, "myself") and not self.end_of(start, "request", "wish")
+        return bool(is_of_self or "striking" in self.tags)
+
+    @property
     def is_afterthought(self) -> bool:
         """Nothing but "always" or "every time", which stresses what came before."""
         return self.end_of(self.skip(0, "filler"), "afterthought") == len(self.words)
