@@ -32,10 +32,12 @@ def climb(findings: Iterable[Finding], *, is_call: bool = True, repeated: bool =
 
 
 def explain(findings: Sequence[Finding]) -> str:
-    lines = [
-        f'It {finding.evidence}, but {finding.source} says: "{finding.statement}" {finding.instead}'.rstrip()
-        for finding in findings[:MOST_FINDINGS_NAMED]
-    ]
+    """A line for each thing that is wrong, with all the rules that say so."""
+    cited: dict[tuple[str, str], list[str]] = {}
+    for finding in findings[:MOST_FINDINGS_NAMED]:
+        others = cited.setdefault((finding.evidence, finding.instead), [])
+        others.append(f'{"Also, " if others else ""}{finding.source} says: "{finding.statement}"')
+    lines = [f"It {evidence}, but {' '.join(said)} {instead}".rstrip() for (evidence, instead), said in cited.items()]
     if len(findings) > MOST_FINDINGS_NAMED:
         lines.append(f"There are {len(findings) - MOST_FINDINGS_NAMED} more findings.")
     return "\n".join(lines)

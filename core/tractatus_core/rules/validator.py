@@ -9,6 +9,7 @@ from tractatus_core.rules.book import RuleBook
 from tractatus_core.rules.checks.base import Violation
 from tractatus_core.rules.checks.index import Index
 from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.checks.order import RequiredBefore
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.compiler.requests import asks_for
 from tractatus_core.rules.rule import Rule
@@ -40,10 +41,16 @@ class Validator(Service):
             return
         indexed = self._indexed(rules)
         reported: set[tuple[str, str]] = set()
+        broken: list[tuple[Rule, Check, Violation]] = []
         for position in indexed.index.candidates(context):
             rule, check = indexed.checks[position]
-            violation = next(iter(check.violations(Scene(context, rule.folder, rule.paths))), None)
-            if violation and (rule.id, violation.evidence) not in reported:
+            if violation := next(iter(check.violations(Scene(context, rule.folder, rule.paths))), None):
+                broken.append((rule, check, violation))
+        missing = [(check, violation) for _, check, violation in broken if isinstance(check, RequiredBefore)]
+        for rule, check, violation in broken:
+            if isinstance(check, RequiredBefore):
+                violation = check.in_shared_words(violation, missing)
+            if (rule.id, violation.evidence) not in reported:
                 reported.add((rule.id, violation.evidence))
                 yield from _findings(rule, check, violation, context)
 

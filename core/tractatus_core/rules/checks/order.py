@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -18,6 +19,7 @@ from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.sessions.history import Result
 
 FINISH = "finish"
+MOST_COMPARED = 20
 
 _OF_PROSE = re.compile(r"markdown|mdl|\bdocs?\b|spell|\bvale\b")
 
@@ -76,6 +78,15 @@ class RequiredBefore(BaseCheck):
                 yield from self._shortfall(
                     scene, f"runs `{' '.join([run.program, *run.words[: 2 - (run.program == 'git')]])}`", position
                 )
+
+    def in_shared_words(self, own: Violation, missing: Sequence[tuple["RequiredBefore", Violation]]) -> Violation:
+        """Where another rule names a command that would do for this one too, there is only one step to take."""
+        for other, theirs in missing[:MOST_COMPARED]:
+            is_command = len(other.run) == 1 and not other.run[0].startswith("@")
+            is_alike = is_command and own.evidence.replace(self._needed(), other._needed()) == theirs.evidence
+            if is_alike and any(map(self._is_step, commands.runs_of(other.run[0]))):
+                return replace(own, evidence=theirs.evidence)
+        return own
 
     def _shortfall(self, scene: Scene, doing: str, gate: int | None) -> Iterator[Violation]:
         needed = self._needed()
