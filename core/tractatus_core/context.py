@@ -71,6 +71,10 @@ class Service:
         """Learn from the event. Not called for `check` or a replay."""
         return ()
 
+    def observe_paused(self, context: Context) -> Iterable[Remark]:
+        """In place of `observe` during a pause."""
+        return ()
+
     def examine(self, context: Context) -> Iterable[Finding]:
         """Judge the event, changing nothing."""
         return ()

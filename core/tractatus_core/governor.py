@@ -61,6 +61,8 @@ class Governor:
 
     def conclude(self, referral: Referral) -> Verdict:
         started = time.perf_counter()
+        if self._pauses.covers(referral.context.session.id) and referral.settled.result().resolution is None:
+            return self._recorded(referral.context, Verdict(reason=_PAUSED), started)
         try:
             verdict = self._unless_more_is_at_stake(referral.context, self._referrals.conclude(referral))
         except Exception as error:
@@ -120,13 +122,15 @@ class Governor:
         return Verdict(Outcome.REFUSE, _MORE_AT_STAKE.format(context.show(min(unseen))), verdict.findings)
 
     def _while_paused(self, context: Context) -> Verdict:
+        remarks: list[Remark] = []
         try:
-            self._sessions.observe(context)
+            for service in self._services:
+                remarks += service.observe_paused(context)
         except Exception as error:  # a pause is also the way around a call that cannot be judged
             _log_failure(error)
         if isinstance(context.event, SessionStarted):
             return Verdict(to_person=_PAUSED)
-        return Verdict(reason=_PAUSED if isinstance(context.event, ToolRequested) else "")
+        return _with_remarks(Verdict(reason=_PAUSED if isinstance(context.event, ToolRequested) else ""), remarks)
 
     def _recorded(self, context: Context, verdict: Verdict, started: float) -> Verdict:
         if not (isinstance(context.event, ToolRequested) or verdict.reason):

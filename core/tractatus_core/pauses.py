@@ -67,13 +67,16 @@ class Pause(Change):
         if self.session_id and all(session.id != self.session_id for session in core.sessions.live()):
             raise NotFound(f"No live session has the id {self.session_id}.", "`tractatus status` lists them.")
         span = f"for {self.minutes} minutes" if self.minutes else "until you resume"
-        return f"Pause the guard for {_subject(self.session_id)}, {span}"
+        held = len(core.referrals.desk.held_calls(self.session_id))
+        released = f". That lets {held} waiting call{'s' * (held > 1)} through" if held else ""
+        return f"Pause the guard for {_subject(self.session_id)}, {span}{released}"
 
     def apply(self, core: "Core") -> Applied:
         until = core.basics.clock.now() + timedelta(minutes=self.minutes) if self.minutes else None
         pause = PauseRecord(session_id=self.session_id, until=until)
         before = core.pauses.get(self.session_id)
         core.pauses.begin(pause)
+        core.referrals.desk.release_calls(self.session_id)
         return Applied(before and before.model_dump(mode="json"), pause.model_dump(mode="json"))
 
 

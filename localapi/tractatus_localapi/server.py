@@ -79,10 +79,7 @@ class Server:
         self._home.endpoint.unlink(missing_ok=True)
         self._uvicorn.should_exit = True
         self._stopping.set()
-        desk = self.core.referrals.desk
-        desk.attended = False
-        for question in desk.waiting():
-            desk.withdraw(question.id)
+        self.core.referrals.desk.close()
         for thread in self._threads:
             thread.join(2 * _STOP_SECONDS)
         self._serving.hook_threads.shutdown()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.agent import Agent
@@ -62,6 +64,29 @@ def test_a_pause_that_ran_out_while_tractatus_was_down_covers_nothing(agent, cor
     clock.advance(300)
     agent.core = start_core()
     assert agent.write(*WRONG_PORT).outcome is Outcome.REFUSE
+
+
+def test_a_pause_lets_the_calls_that_wait_in_its_sessions_through(agent, core, project):
+    desk = core.referrals.desk
+    desk.attended = True
+    mine, other = agent.bash("git push"), Agent(core, project, "session-2").bash("git push")
+    pause = Pause(session_id="session-1")
+    assert "1 waiting call" in core.admin.demand(pause, clicked=True).description
+    core.admin.apply_clicked(pause)
+    assert desk.open_questions() == [other.question]
+    assert core.governor.conclude(mine).outcome is Outcome.PASS
+    assert "paused" in core.basics.audit.newest(1)[0].reason
+    core.admin.apply_clicked(Pause())
+    assert core.governor.conclude(other).outcome is Outcome.PASS
+
+
+def test_a_step_that_several_rules_ask_for_is_named_once(agent, project):
+    rules = ["Always run the tests before committing.", "Run `make test` before every commit."]
+    rules += ["Never commit without running `make test` first.", "Run `make lint` before committing."]
+    (project / "CLAUDE.md").write_text("\n\n".join(rules))
+    reason = agent.bash("git commit -m x").reason
+    assert re.findall("without running (.*?), but", reason) == ["`make test`", "`make lint`"]
+    assert all(rule in reason for rule in rules)
 
 
 def test_the_same_call_from_another_subagent_is_no_repeat(core, project):

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.deliberation import decide
+from tests.support.installation import wait_for
 
 
 def test_a_program_submits_a_decision_then_polls_or_waits(api, server):
@@ -13,6 +14,15 @@ def test_a_program_submits_a_decision_then_polls_or_waits(api, server):
         assert waiting.result().json() == {**submitted, "status": "refused", "choice": "Refuse", "reason": "It shipped"}
     assert api.get("/v1/outcomes").json()[0]["decision"] == "Refuse"
     assert api.get(f"/v1/outcomes/{submitted['id']}/markdown").text.startswith("# Refund order 7?")
+
+
+def test_whoever_waits_when_the_server_stops_is_told_that_it_is_pending(api, server):
+    submitted = api.post("/v1/decisions", json={"text": "Refund order 7?"}).json()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(api.get, f"/v1/decisions/{submitted['id']}", params={"wait": 20})
+        wait_for(lambda: server.core.referrals.desk._watchers)
+        server.stop()
+        assert waiting.result().json() == submitted
 
 
 def test_bad_requests_are_named(api):

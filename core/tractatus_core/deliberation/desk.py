@@ -42,6 +42,7 @@ class Desk:
         self._open = {question.id: question.but(state=State.MISSED) for question in self._stored.all(_OPEN)}
         self._waits: dict[str, _Wait] = {}
         self._watchers: dict[str, list[Future[Question]]] = {}
+        self._closed = False
         self.dice = random.Random()
         self.attended = False  # a desktop is showing the questions
         self.away_since: datetime | None = None
@@ -101,10 +102,10 @@ class Desk:
         return question
 
     def watch(self, question_id: str) -> Future[Question]:
-        """Settled when the question closes, however long it lies in the digest."""
+        """Settled when the question or the desk closes, however long it lies in the digest."""
         watcher: Future[Question] = Future()
         with self.lock:
-            if question_id in self._open:
+            if question_id in self._open and not self._closed:
                 others = [other for other in self._watchers.get(question_id, ()) if not other.cancelled()]
                 self._watchers[question_id] = [*others, watcher]
             elif closed := self.look_up(question_id):
@@ -167,10 +168,32 @@ class Desk:
                 stays = len(question.deliberation.log) > 1 or not self.attended
                 self._settle(question, State.MISSED if stays and _is_stored(question) else State.WITHDRAWN)
 
+    def held_calls(self, session_id: str = "") -> list[Question]:
+        """Those that an agent is waiting on, in one session or in all."""
+        calls = (each for each in self.waiting() if each.subject is Subject.CALL)
+        return [
+            each for each in calls if session_id in ("", each.session_id) and self.seconds_left(each.id) is not None
+        ]
+
     def withdraw_calls_of(self, session_id: str) -> None:
-        for question in self.waiting():
-            if question.session_id == session_id and self.seconds_left(question.id) is not None:
+        for question in self.held_calls():
+            if question.session_id == session_id:
                 self.withdraw(question.id)
+
+    def release_calls(self, session_id: str = "") -> None:
+        """They need no answer any more."""
+        with self.lock:
+            for question in self.held_calls(session_id):
+                self._settle(question, State.WITHDRAWN)
+
+    def close(self) -> None:
+        """Nobody is kept waiting while the process ends. The open questions stay open."""
+        with self.lock:
+            self.attended, self._closed = False, True
+            for question in self.waiting():
+                self.withdraw(question.id)
+            for question_id in list(self._watchers):
+                self._wake_watchers(self._open[question_id])
 
     def tick(self) -> None:
         now = self._basics.clock.ticks()
@@ -213,9 +236,12 @@ class Desk:
             self._open[question.id] = question
         else:
             self._open.pop(question.id, None)
-            for watcher in self._watchers.pop(question.id, ()):
-                if watcher.set_running_or_notify_cancel():
-                    watcher.set_result(question)
+            self._wake_watchers(question)
+
+    def _wake_watchers(self, question: Question) -> None:
+        for watcher in self._watchers.pop(question.id, ()):
+            if watcher.set_running_or_notify_cancel():
+                watcher.set_result(question)
 
     def _settle(self, question: Question, state: State) -> Question:
         self._keep(question := question.moved_to(state))

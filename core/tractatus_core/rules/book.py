@@ -23,6 +23,7 @@ from tractatus_core.git import Where
 from tractatus_core.rules.attendance import Attendance, View
 from tractatus_core.rules.briefing import briefing
 from tractatus_core.rules.guarding import draft_of, weakenings
+from tractatus_core.rules.holds import Holds
 from tractatus_core.rules.kept import Kept
 from tractatus_core.rules.listener import Listener
 from tractatus_core.rules.making import typed_rule
@@ -49,6 +50,7 @@ class RuleBook(Service):
         self._basics = basics
         self._sessions = sessions
         self.kept = Kept(basics)
+        self._holds = Holds(basics)
         self._library = Library(str(basics.home.user_home))
         self._listener = Listener(basics, self.kept, sessions.tuning)
         self._attendances: WeakKeyDictionary[Session, Attendance] = WeakKeyDictionary()
@@ -129,7 +131,7 @@ class RuleBook(Service):
         session, event = context.session, context.event
         remarks: list[Remark] = []
         with session.lock:
-            attendance = self._attendances.get(session) or self._attendances.setdefault(session, Attendance())
+            attendance = self._attendance(session)
             self._follow_files(context, attendance)
             if not isinstance(event, PromptSubmitted):
                 self._settle(session, attendance)
@@ -150,7 +152,17 @@ class RuleBook(Service):
                     remarks = [self._briefing(context)]
                 case SessionEnded():
                     self._listener.mark_ended(session, ended=True)
+                    attendance.held = {}
+            self._holds.keep(session.id, attendance.held)
             return [*attendance.tell(), *remarks]
+
+    def observe_paused(self, context: Context) -> Iterable[Remark]:
+        """What the person says still counts. What happens to the files meanwhile is by their leave."""
+        if not isinstance(context.event, PromptSubmitted | TurnEnded | SessionEnded):
+            return ()
+        with context.session.lock:
+            self._attendance(context.session).in_turn = False
+            return self.observe(context)
 
     def examine(self, context: Context) -> Iterator[Finding]:
         event = context.event
@@ -173,6 +185,12 @@ class RuleBook(Service):
                 with session.lock:
                     if session.prompt_author_is_person() is not None:
                         self._settle(session, attendance)
+                        self._holds.keep(session.id, attendance.held)
+
+    def _attendance(self, session: Session) -> Attendance:
+        if session not in self._attendances:
+            self._attendances[session] = Attendance(held=dict(self._holds.of(session.id)))
+        return self._attendances[session]
 
     def _settle(self, session: Session, attendance: Attendance) -> None:
         """Acts on who wrote the last prompt. While that is unknown, it counts as a person's but proves nothing."""

@@ -102,6 +102,9 @@ class SessionTracker(Service):
                 self._forget(session)
         return ()
 
+    def observe_paused(self, context: Context) -> Iterable[Remark]:
+        return self.observe(context)
+
     def tick(self) -> None:
         for session in self.live():
             if self._basics.clock.ticks() - session.last_seen > IDLE_SECONDS:

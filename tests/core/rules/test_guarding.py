@@ -87,6 +87,21 @@ def test_a_rule_that_vanishes_in_a_turn_stays_until_a_persons_prompt(core, agent
     assert not refuses(agent, "make deploy")
 
 
+def test_a_held_rule_outlasts_a_restart_and_its_release_does_too(agent, project, start_core, home):
+    secret = "ghp_k8Vq2mZx7RtB4nLw9PdFk8Vq2mZx7RtB4nLw"
+    write_files(project, {"docs/ops.md": f"Never run `ship {secret}`."})
+    agent.prompt("Tidy up.")
+    (project / "CLAUDE.md").unlink()
+    agent.bash("ls")
+    agent.core = start_core()
+    assert "start of this turn" in agent.bash("make deploy").reason
+    assert not any(secret.encode() in path.read_bytes() for path in home.folder.iterdir())
+    agent.prompt("Go on.")
+    agent.bash("ls")
+    agent.core = start_core()
+    assert not agent.bash("make deploy").findings
+
+
 def test_a_rule_that_vanishes_right_after_a_prompt_is_not_let_go_by_it(agent, project):
     agent.prompt("Tidy up.")
     (project / "CLAUDE.md").unlink()

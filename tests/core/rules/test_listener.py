@@ -5,6 +5,7 @@ from tests.support.projects import make_project
 from tests.support.rules import listed, refuses, rule_named
 from tractatus_core import events
 from tractatus_core.deliberation.changes import Answer
+from tractatus_core.pauses import Pause, Resume
 from tractatus_core.rules.changes import RetireRule, SettleConflict
 from tractatus_core.setting_changes import ChangeSetting
 from tractatus_core.verdicts import Outcome
@@ -119,3 +120,12 @@ def test_the_classifiers_switch_turns_capture_off(agent, core, is_on, outcome):
     core.admin.apply_clicked(ChangeSetting(name="sessions.services.classifier", value=is_on))
     agent.prompt("From now on, never run `make deploy`.")
     assert agent.bash("make deploy").outcome == outcome
+
+
+def test_an_instruction_given_during_a_pause_holds_after_it(core, agent, project):
+    core.admin.apply_clicked(Pause())
+    assert "will enforce" in agent.prompt(LASTING).to_person
+    assert agent.bash(DEFAULT_PORT).outcome is Outcome.PASS
+    agent.send(events.SessionEnded)
+    core.admin.apply_clicked(Resume())
+    assert refuses(Agent(core, project, "session-2"), DEFAULT_PORT)
