@@ -20,10 +20,10 @@ from tractatus_core.errors import Conflict, NotFound, TooLarge, TractatusError
 from tractatus_core.files import is_within, write_atomically
 from tractatus_core.git import Repository
 from tractatus_core.redaction import redact
+from tractatus_core.store.snapshots import MANIFEST
 
 MOST_BYTES = 2_000_000_000
 MOST_FILES = 50_000
-_MANIFEST = "manifest.json"
 _PATHS_AT_ONCE = 200  # on one command line
 
 
@@ -70,7 +70,7 @@ class Backups:
             if worktree and (repository := Repository.containing(worktree)):
                 backup.commit = (repository.ask("rev-parse", "--verify", "--quiet", "HEAD") or "").strip()
                 backup.staged = _copy_staged(repository, roots, folder / "staged")
-            write_atomically(folder / _MANIFEST, json.dumps(backup.model_dump(mode="python"), default=str).encode())
+            write_atomically(folder / MANIFEST, json.dumps(backup.model_dump(mode="python"), default=str).encode())
         except (OSError, TractatusError) as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise TractatusError(f"The backup failed: {error}") from None
@@ -78,7 +78,7 @@ class Backups:
 
     def all(self) -> list[Backup]:
         """Newest first."""
-        found = (Backup(**json.loads(path.read_bytes())) for path in self._folder.glob(f"*/{_MANIFEST}"))
+        found = map(_described_by, self._folder.glob(f"*/{MANIFEST}"))
         return sorted(found, key=lambda backup: backup.taken_at, reverse=True)
 
     def find(self, backup_id: str) -> Backup:
@@ -106,6 +106,11 @@ class Backups:
 
     def discard(self, backup_id: str) -> None:
         shutil.rmtree(self._folder / self.find(backup_id).id)
+
+
+def _described_by(manifest: Path) -> Backup:
+    """It may have been taken in another data folder."""
+    return Backup(**json.loads(manifest.read_bytes()) | {"id": manifest.parent.name, "folder": str(manifest.parent)})
 
 
 def _files_under(path: str) -> Iterator[str]:

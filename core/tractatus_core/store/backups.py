@@ -9,7 +9,7 @@ from pathlib import Path
 from tractatus_core.errors import BadInput
 from tractatus_core.files import write_atomically
 from tractatus_core.home import Home
-from tractatus_core.store import chain
+from tractatus_core.store import chain, snapshots
 
 DAMAGED = "damaged"
 REPLACED = "replaced"
@@ -55,7 +55,12 @@ def stage_restore(home: Home, backup: Path) -> None:
             staged.execute(f"REPLACE INTO document ({_DOCUMENT}) VALUES (?, ?, ?, ?, ?, ?)", row)
         # Or a pause that has ended, or a yes that has been used, would hold again.
         staged.execute("DELETE FROM document WHERE kind IN ('pause', 'late-answer')")
-    draft.replace(home.staged_database)
+    try:
+        with closing(sqlite3.connect(draft)) as staged:
+            snapshots.unpack(staged, home.snapshots)
+        draft.replace(home.staged_database)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def replace_if_due(home: Home, now: datetime) -> str:

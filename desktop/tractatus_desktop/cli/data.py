@@ -35,15 +35,19 @@ def search(text: str, as_json: AsJson = False) -> None:
 
 
 @data.command()
-def backup(file: Path) -> None:
+def backup(
+    file: Path, files: Annotated[bool, typer.Option(help='Include what "Back up first" has saved.')] = True
+) -> None:
     """Write a copy of the store to a new file."""
     client = running_client()
     try:
         with open(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as target:
-            client.download("/v1/backup", target)
+            client.download(f"/v1/backup?files={files}", target)
     except OSError as error:
         raise TractatusError(f"{file} cannot be written: {error.strerror}.") from None
     say(f"Backed up to {file}.")
+    if files and client.get("/v1/backups"):
+        say('It holds the files from "Back up first" as they were, with any secrets. `--no-files` leaves them out.')
 
 
 @data.command()

@@ -13,6 +13,7 @@ from starlette.background import BackgroundTask
 from tractatus_core.records.activity import LogFilter
 from tractatus_core.records.export import Format, export_log
 from tractatus_core.records.library import Kind, Match
+from tractatus_core.store import snapshots
 from tractatus_core.store.audit import LoggedEntry
 from tractatus_core.store.backups import copy_database
 from tractatus_core.store.chain import Integrity
@@ -67,10 +68,16 @@ def search(
 
 
 @router.get("/v1/backup", response_class=FileResponse)
-def backup(core: TheCore) -> FileResponse:
-    """A copy of the store."""
+def backup(core: TheCore, files: bool = False) -> FileResponse:
+    """A copy of the store; with `files`, the file backups of "Back up first" are in it too."""
     home = core.basics.home
     descriptor, name = tempfile.mkstemp(dir=home.folder, prefix="backup-")
     os.close(descriptor)
-    copy_database(home.database, Path(name))
+    try:
+        copy_database(home.database, Path(name))
+        if files:
+            snapshots.pack(home.snapshots, Path(name))
+    except Exception:
+        os.unlink(name)
+        raise
     return FileResponse(name, media_type="application/vnd.sqlite3", background=BackgroundTask(os.unlink, name))

@@ -1,6 +1,8 @@
 """The destructive commands here run in a scratch repository made for the test."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,9 @@ from tests.support.projects import git, make_project, write_files
 from tractatus_core.deliberation import backups as module
 from tractatus_core.deliberation.changes import RestoreBackup
 from tractatus_core.errors import BadInput, Conflict, TooLarge
+from tractatus_core.records.changes import RestoreStore
+from tractatus_core.store import snapshots
+from tractatus_core.store.backups import copy_database
 from tractatus_core.verdicts import Outcome
 
 
@@ -97,3 +102,35 @@ def test_a_yes_does_not_cover_work_done_while_the_person_decided(agent, core, pr
 
     assert verdict_after(core, agent.bash(command), "back-up").outcome is Outcome.ALLOW
     assert any(str(project / "notes.md") in backup.files for backup in core.referrals.backups.all())
+
+
+def test_file_backups_travel_in_a_backup_of_the_store(core, project, home, installation, start_core, tmp_path):
+    write_files(project, {"out/empty": "", "out/large": "marker" * 1_000_000, "out/run.sh": "true"})
+    (project / "out/run.sh").chmod(0o555)
+    (project / "out/link").symlink_to("nowhere")
+    taken = back_up(core, project, "out", "src")
+    core.close()
+    for name, *options in (["whole.db"], ["bare.db", "--no-files"]):
+        assert installation.cli("data", "backup", tmp_path / name, *options).returncode == 0
+    installation.stop()
+    shutil.rmtree(home.folder)
+
+    core = start_core()
+    for name, expected in (("bare.db", []), ("whole.db", [taken]), ("whole.db", [taken])):
+        core.admin.apply_clicked(RestoreStore(path=str(tmp_path / name)))
+        core = start_core()
+        assert core.referrals.backups.all() == expected
+    assert core.referrals.backups.restore(taken.id).files == []  # none differs, in content, mode or target
+    assert Path(taken.folder, "staged/src/app.py").read_text() == "staged\n"
+    assert b"markermarker" not in home.database.read_bytes()
+
+
+@pytest.mark.parametrize("name", [b"a/../../escaped", b"escaped"])
+def test_a_backup_cannot_put_a_file_anywhere_else(core, home, tmp_path, name):
+    copy_database(home.database, tmp_path / "odd.db")
+    snapshots.pack(home.snapshots, tmp_path / "odd.db")
+    with closing(sqlite3.connect(tmp_path / "odd.db")) as odd, odd:
+        odd.execute("INSERT INTO snapshot_piece VALUES (?, 33188, x'00')", [name])
+    with pytest.raises(BadInput, match="outside"):
+        core.admin.apply_clicked(RestoreStore(path=str(tmp_path / "odd.db")))
+    assert not [*tmp_path.rglob("escaped"), *home.folder.glob("restoring.*")]
