@@ -1,6 +1,7 @@
 """Where one clause ends and the next begins. A comma or an "and" may part clauses, or only the items of a list."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 from tractatus_resources import load
@@ -11,6 +12,7 @@ _MARKS = (";", ":", "-", "→", "|")
 _DETERMINERS = ("the", "a", "an", "our", "your", "my", "every", "each", "any", "its", "their")
 _PREDICATES = ("cue", "verdict", "verb", "act", "noun:copula")
 _SUBORDINATING = ("link:if", "link:unless", "link:before", "link:after", "link:reason", "link:without")
+_OTHER_VERBS = frozenset(load("vocabulary/words")["other_verbs"].split())
 _COMMIT_TYPES = load("vocabulary/naming")["commit_types"]
 
 _Piece = tuple[str, list[Token]]  # what parts it from the piece before, and its tokens
@@ -50,7 +52,13 @@ def is_order(tokens: Sequence[Token]) -> bool:
     is_noun = any_says(tokens[: len(tokens) - len(start)], *_DETERMINERS) or any_has(
         start[1:2], "noun:copula", "cue:require"
     )
-    return any_has(start[:1], "form:base") and not is_noun
+    return (any_has(start[:1], "form:base") or _is_other_verb(start)) and not is_noun
+
+
+def _is_other_verb(start: Sequence[Token]) -> bool:
+    """No check is about it, so it stays an unknown word. Still, it opens an order."""
+    is_subject = any_has(start[1:3], "noun:copula", "cue", "verdict") or any_has(start[1:2], "form:s")
+    return len(start) > 1 and start[0].is_unknown and start[0].text.lower() in _OTHER_VERBS and not is_subject
 
 
 def is_contrast(tokens: Sequence[Token]) -> bool:
@@ -154,6 +162,8 @@ def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str
         return ""
     if is_comma and any_has(left[-1:], "cue") and any_says(rest[:1], "ever"):
         return ""
+    if token.has("joiner:and") and any_says(left[-1:], ",") and all(map(_has_contrast, (left, rest))):
+        return "and"  # "A, not B, and C, not D"
     ahead = rest[: _find(rest, 0, ",", "(", *_MARKS)]
     if not opening(ahead) or _turns_away(left, opening(ahead)) or (is_comma and _is_among_types(left, rest)):
         return ""
@@ -185,6 +195,9 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     is_gerund = any_has(opening(left)[:1], "form:ing") and not any_has(left, "cue", "verdict", "noun:copula")
     has_predicate = any(t.has(*_PREDICATES) and not t.has("cue:only") for t in left) and not is_gerund
     has_predicate = has_predicate or any_has(left[1:], "cue:only")
+    is_subject = first.has("noun:agent") or any_says([first], "i", "it", "they")
+    if is_subject and len(left) > 2 and (is_comma or any_says(left[-1:], ",")) and any_has(ahead[1:2], "cue", "verb"):
+        return ","
     if first.has("cue") and not (first.has("cue:only") and len(ahead) == 1):
         return "," if has_predicate or first.has("cue:forbid", "cue:ask") else ""
     if is_comma and first.is_unknown and (_is_advice(ahead, left) or any_says(left[-1:], "not")):
@@ -201,6 +214,10 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")
     has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "sign:consequence"))
     return "," if has_predicate and has_own and not first.has("link", "prep") else ""
+
+
+def _has_contrast(tokens: Sequence[Token]) -> bool:
+    return any(any_says([mark], ",") and any_says([word], "not", "never") for mark, word in pairwise(tokens))
 
 
 def _is_named(token: Token) -> bool:

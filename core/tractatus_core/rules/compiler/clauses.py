@@ -34,7 +34,8 @@ def _parted(joiner: str, tokens: Sequence[Token]) -> Clause:
         if at == front or _resumes(clause, name, token):
             name, prep = "", ""
         if token.is_mark and token.text == "(":
-            outer, prep = (name, prep), prep or "example"
+            is_particle = any_has(tokens[at - 1 : at], "prep")  # "switch it off (`a`, `b`)"
+            outer, prep = (name, prep), "example" if is_particle else prep or "example"
         elif token.is_mark and token.text == ")":
             name, prep = outer
         elif (link := _link(tokens, at, clause, name)) == "example":

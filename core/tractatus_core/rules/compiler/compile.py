@@ -124,7 +124,8 @@ def _link_neighbours(
             statement.siblings += earlier
             for sibling in earlier:
                 sibling.siblings.append(statement)
-        is_sole_place = statement.joiner == "(" and statement.has("cue:only") and statement.things("path")
+        is_sole_place = statement.joiner == "(" and statement.has("cue:only") and not statement.says("that")
+        is_sole_place = is_sole_place and bool(statement.things("path"))
         if statement.mood == "allow" or is_sole_place or (not statement.main and statement.part("except")):
             is_marked = statement.has("label:allow", "sign:exempt", "verdict:allow") or not statement.main
             is_plain = is_marked or is_sole_place or len(statement.unknown()) < 2
@@ -155,7 +156,11 @@ def _may_except(exception: Statement, ban: Statement) -> bool:
 
 def _is_directive(sentence: _Sentence) -> bool:
     is_title = sentence.passage.kind in ("heading", "sample") or sentence.text.endswith(":")
-    return not is_title and any(statement.bans or statement.demands for statement in sentence.statements)
+    return not is_title and any(
+        statement.bans or statement.demands or any_has(statement.words[:1], "sign:negation")  # "Never assume ..."
+        for statement in sentence.statements
+        if not sentence.text.endswith("?")
+    )
 
 
 def _quotable(sentence: _Sentence) -> str:

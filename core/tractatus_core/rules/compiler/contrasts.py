@@ -1,5 +1,6 @@
 """The ban within "use X rather than Y", "replace Y with X" and "Y → X"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -62,8 +63,9 @@ def _only_describes(statement: Statement) -> bool:
     is_loose = is_title or len(statement.unknown()) > 2
     is_for_one_case = any_has(statement.main[:2], "prep") and statement.unknown("for", "in", "on")
     is_long = len(statement.unknown("")) > 2 and statement.mood != "order"
-    is_past = statement.has("noun:history")
-    return bool((statement.mood == "none" and (is_of_things or is_loose)) or is_for_one_case or is_long or is_past)
+    is_fact = statement.mood == "none" and (is_of_things or is_loose)
+    is_option = statement.mood == "allow" and not re.search(r"(?i)\b(?:not|never)\b", statement.sentence)
+    return bool(is_fact or is_option or is_for_one_case or is_long or statement.has("noun:history"))
 
 
 def _is_only_an_instance(rejected: Sequence[Token], kept: Sequence[Token]) -> bool:
@@ -79,7 +81,11 @@ def _is_only_an_instance(rejected: Sequence[Token], kept: Sequence[Token]) -> bo
 
 def _is_place(token: Token) -> bool:
     is_folder = token.shape == "path" and ("*" in token.text or "." not in token.text)
-    return token.prep in ("in", "for") and (is_folder or token.has("files", "prep", "noun:production"))
+    return (
+        token.prep in ("in", "for")
+        and token.shape != "command"
+        and (is_folder or token.has("files", "prep", "noun:production"))
+    )
 
 
 def _lent(statement: Statement, kept: Sequence[Token], rejected: Sequence[Token]) -> list[Token]:

@@ -94,6 +94,7 @@ def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage
     titles = [_plain(cell) for cell in header.children]
     telling = [
         any_has(tokens_of(title), "cue", "verdict", "label", "link", "verb:use", "noun:port", "noun:version")
+        and not any_has(tokens_of(title), "noun:type")
         for title in titles
     ]
     for row in rows:

@@ -22,6 +22,8 @@ def complete(statement: Statement, earlier: Sequence[Statement]) -> None:
     elif previous.mood == "allow" and statement.joiner == ";" and _only_with_leave(statement):
         previous.mood, previous.unless_asked, statement.mood = "ask", True, "none"  # "X is fine, but ask first."
         previous.main = [token for token in previous.main if not token.has("cue:allow", "verdict:allow")]
+    elif statement.has("sign:keep_so") and previous.mood == "none" and previous.has("cue:forbid"):
+        previous.mood = "forbid"  # "It has no X. Keep it that way."
     elif ban and _spells_out(statement):
         _repeat(ban, statement)
         statement.parts = defaultdict(list, {**ban.parts, **statement.parts})

@@ -121,6 +121,11 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False  # "Ports (do not change them):" fixes what it lists
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
+    has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown("") and statement.joiner in "-:"
+    if has_own_object and (
+        statement.mood == "order" or any(t.has("verb:use") and t.has("form:base") for t in statement.under(""))
+    ):
+        return False  # "No globals - use X"
     if statement.mood == "order":
         is_advice = statement.part("rejected") or statement.says("instead")
         return not (lead.bans and (is_advice or any(map(is_referent, lead.main))))

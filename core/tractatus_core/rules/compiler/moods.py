@@ -15,7 +15,7 @@ _MODALS = ("must", "should", "shall", "may", "under", "on no", "at no", "not all
 _PLAIN_NEGATIONS = ("never", "do not", "does not", "can not", "no", "not", "will not")
 _ALSO_VERBS = ("skip", "stop", "omit", "reject", "quit")  # these forbid only a habit
 _NOT_A_SUBJECT = ("noun:agent", "mark", "joiner", "label", "cue")
-_OF_THE_PROJECT = ("files", "noun:production", "noun:message", "noun:secret", "noun:file")
+_OF_THE_PROJECT = ("files", "noun:production", "noun:message", "noun:secret", "noun:file", "noun:new")
 _OF_PRACTICE = ("verb:use", "verb:import", "verb:include", "verb:place", "verb:write")
 
 
@@ -26,7 +26,7 @@ def mood_of(clause: Clause) -> Mood:
     for at, token in enumerate(main):
         if token.has("cue:allow") and not any_has(main, "cue:only") and not any_has(main[:at], "cue:forbid"):
             return "forbid" if any_has(main[at + 1 :], "cue:forbid", "verdict:forbid") else "allow"
-        if token.has("cue:forbid") and not token.has("construct"):
+        if token.has("cue:forbid") and not token.has("construct") and not _opens_relative_clause(main[:at]):
             return _negative(main[:at], token, main[at + 1 :])
         if token.has("cue:ask", "verdict:ask"):
             return "ask"
@@ -68,6 +68,18 @@ def mood_of_label(clause: Clause) -> Mood:
     if len(words) == 2 and any_says(words[:1], "no") and words[1].is_unknown:
         return "none"  # "in this order, no skipping:"
     return "require" if is_alone and words[0].has("label:require") else mood_of(clause)
+
+
+def _opens_relative_clause(before: Sequence[Token]) -> bool:
+    """What follows only says which: "use X for packages that do not ship types"."""
+    is_relative = any_says(before[-1:], "that", "who", "we", "you")
+    is_after_noun = any(t.is_unknown or t.has("noun:dependency", "noun:file", "files") for t in before[-2:-1])
+    return (
+        is_relative
+        and is_after_noun
+        and any(token.prep for token in before[-2:-1])
+        and any_has(before, "verb", "noun:copula")
+    )
 
 
 def _calls_for_leave(clause: Clause) -> bool:
@@ -159,6 +171,8 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
 
 def _is_policy(before: Sequence[Token], word: str, verb: Token) -> bool:
     """ "Tests never import X" sets a rule, where "the parser never throws" does not."""
+    if word == "no longer":
+        return False
     if word not in _PLAIN_NEGATIONS:
         return any_has(before, "noun:copula") or word == "zero" or len(word.split()) > 1
     is_of_project = any(token.has(*_OF_THE_PROJECT) or token.shape == "path" or token.prep == "in" for token in before)

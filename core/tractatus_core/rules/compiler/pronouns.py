@@ -15,6 +15,7 @@ _GUARDED = tuple(f"files:{name}" for name, entry in CATEGORIES.items() if entry.
 _EMPTY = ("pronoun", "file", "agent", "copula", "existing", "new", "change", "whole", "bare", "person", "consent")
 _NOT_REPEATED = ("sign:wish", "form:s", "verb:include", "verb:delete")  # "We removed X. Never again."
 _BEFORE_NOUNS = ("mark", "noun", "verb", "act", "prep", "cue", "files", "joiner")  # any other word says which
+_MEANS = ("from", "with")
 _BRANCHES = ("main", "master", "develop", "trunk")
 
 
@@ -30,6 +31,7 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     if not _lacks_object(statement) or (earlier and _only_insists(statement, earlier[-1])):
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
+    wants_path = wants_path or (statement.has("verb:create") and statement.has("sign:file"))
     is_entry = statement.joiner == "-" and not wants_path and any(other.things("command") for other in earlier[:1])
     earlier = (
         earlier[-2:-1] if statement.says("the former") and len(earlier) > 1 and earlier[-1].joiner == "→" else earlier
@@ -40,16 +42,25 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
         if other in earlier and statement.bans and _recommends(other, wants_path):
             continue
         if found := topic_of(other, wants_path) or topic_of(other, wants_path or other.has("sign:wish", "cue")):
+            if (
+                statement.says("them")
+                and [t.text for t in found] == [t.text for t in things_among(other.under(*_MEANS))][:1]
+            ):
+                return  # "Ids are made by `x`. Never write them."
             _take_over(statement, other, found, wants_path)
             return
 
 
 def _only_insists(statement: Statement, previous: Statement) -> bool:
     """A bare "Don't." or "Ask me." that only sets the mood of the statement before it."""
+    if previous.bans and statement.has("verdict:forbid") and statement.joiner != ".":
+        return not statement.under("in")  # "Never do X - it will be rejected"
     if statement.has("verb", "noun:pronoun"):
         return False
     if statement.mood == "ask" and previous.bans:
         previous.mood, previous.unless_asked = "ask", True
+        return True
+    if previous.bans and not statement.has("verdict"):
         return True
     is_conditional = bool(previous.part("without", "before", "if", "unless"))
     if is_conditional and previous.mood == "none" and any_has(previous.main[:1], "form:ing"):
@@ -86,7 +97,7 @@ def topic_of(statement: Statement, wants_path: bool) -> list[Token]:
         others = [token for token in tokens if token.has(*_GUARDED) or (token.shape == "name" and token.quoted)]
         found = [token for token in tokens if token.shape == "path"] or others
     else:
-        quoted = statement.things("command", "code", "name", "option") if not statement.demands else []
+        quoted = statement.things("command", "code", "name", "option") if not _advises(statement) else []
         if options := statement.things("option"):
             return [replace(token, prep="with" if token in options else "") for token in quoted]
         languages = [
@@ -149,6 +160,7 @@ def _lacks_object(statement: Statement) -> bool:
         statement.unknown("", "example", "to")
         or any(noun.has("sign:file") and not kind.has(*_BEFORE_NOUNS) for kind, noun in pairwise(statement.main))
         or any_has(statement.part("if"), "cue:forbid")
+        or (statement.says("both") and not statement.has("verb", "verdict"))
         or statement.has("verb:hardcode", "cue:only", "sign:other")
     ):
         return False
@@ -179,7 +191,16 @@ def _lacks_object(statement: Statement) -> bool:
 def _recommends(other: Statement, wants_path: bool) -> bool:
     """In "Use X. Never edit it" the pronoun is not X."""
     is_about_files = wants_path and other.things("path") and not other.has("verb:edit", "verb:run", "verb:use")
-    return other.demands and not other.has("verb:place", "verb:treat") and not is_about_files
+    return _advises(other) and not other.has("verb:place", "verb:treat") and not is_about_files
+
+
+def _advises(statement: Statement) -> bool:
+    """ "`x` needs a GPU" and "`x` is only for CI" demand nothing of the reader."""
+    is_about_a_thing = bool(things_among([t for t in statement.main if not t.has("mark")][:1]))
+    is_told = statement.has("sign:needs") or (
+        statement.has("noun:copula") and not statement.has("cue:require", "verdict")
+    )
+    return statement.demands and not (is_about_a_thing and is_told)
 
 
 def _names_the_right_value(other: Statement) -> bool:

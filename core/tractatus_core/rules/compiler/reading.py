@@ -70,6 +70,7 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
     previous, joiner = found[-1], statement.joiner
     if joiner != ";":
         statement.frames = previous.frames
+    statement.hedged |= joiner == ":" and previous.hedged and len(previous.words) <= 2  # "Tip: ..."
     if joiner in "-:" and _is_gloss(statement, previous):
         statement.mood = "none"
     is_after_remark = previous.joiner == "(" and not previous.has("verb", "verdict", "sign:always")

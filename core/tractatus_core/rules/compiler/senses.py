@@ -1,6 +1,8 @@
 """Words that have several meanings, settled by their neighbours."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among, tokens_of
 
@@ -8,18 +10,56 @@ from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, thing
 def settled(tokens: Sequence[Token]) -> Iterator[Token]:
     """For the tokens of one clause."""
     for at, token in enumerate(tokens):
-        before, after = tokens[at - 1 : at], tokens[at + 1 :]
+        after = tokens[at + 1 :]
         if not at and any_says([token], "no other") and any_has(after, "verb") and things_among(after):
             yield from (*tokens_of("no"), *tokens_of("other"))  # it insists on a choice only at the end of a clause
-        elif tag := _only_sense(before, token, after[:1]):
+        elif _is_no_idiom(tokens[:at], token, after):
+            yield from (word for text in token.text.split() for word in tokens_of(text))
+        elif _is_only_a_noun(tokens[:at], token, after):
+            yield Token(token.text)
+        elif _is_bare_class(tokens[:at], token, after):
+            yield replace(token, shape="name")
+        elif tag := _only_sense(tokens[:at], token, after):
             yield Token(token.text, Token.meaning(tag).tags)
         else:
             yield token
 
 
+def _is_no_idiom(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
+    """ "X must go" and "X is not on" ban X, unless they go on to say where. "A smoke check first" asks nobody."""
+    if token.has("verdict:forbid") and token.text.endswith(" go"):
+        return any_says(before, "where") or any_has(after[:1], "prep")
+    if any_says([token], "not on"):
+        return any(not other.is_mark for other in after[:1])
+    return any_says([token], "check first") and any_says(before[-3:], "a", "the")
+
+
+def _is_only_a_noun(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
+    """ "Permission checks" ask nobody, and "count from zero" bans nothing."""
+    if any_says([token], "zero"):
+        return not after or after[0].is_mark or any_has(after[:1], "joiner", "prep") or any_has(before[-1:], "prep")
+    is_modifier = any(other.is_unknown or other.shape == "name" or other.has("noun:file") for other in after[:1])
+    return token.has("sign:leave") and not token.has("cue", "verdict") and is_modifier and not any_has(before, "link")
+
+
+def _is_bare_class(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
+    """ "No QueryBuilder"."""
+    is_whole_object = any_has(before[:1], "cue:forbid") and all(t.has("cue", "verb:use") for t in before) and not after
+    return is_whole_object and token.is_unknown and bool(re.fullmatch(r"(?:[A-Z][a-z]+){2,}", token.text))
+
+
 def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -> str:
-    if any_has(before, "act") and token.has("noun:message"):
+    word = "" if token.shape else token.text.lower()
+    if any_has(before[-1:], "act") and token.has("noun:message"):
         return "mark:filler"  # "amending commits"
-    if any_says([token], "get", "gets"):
-        return "noun:copula" if any_has(after, "form:ed") else "verb:include" if any_says(after, "no") else ""
+    if word in ("get", "gets"):
+        return "noun:copula" if any_has(after[:1], "form:ed") else "verb:include" if any_says(after[:1], "no") else ""
+    if word in ("no", "zero") and any_has(before[-1:], "sign:shows") and any(t.shape == "command" for t in before):
+        return "noun:green"  # "`x` must report no warnings"
+    if word == "or" and any_says(before[-1:], ",") and any_says(after[1:4], "will"):
+        return "link:reason"  # "..., or the build will fail"
+    if token.has("form:ed") and token.has("noun:existing") and any_has(after[:1], "sign:file"):
+        return "noun:existing"  # "committed files"
+    if word in ("output", "result") and any_has(before[-2:-1], "verb:edit", "verb:touch") and not after:
+        return "noun:pronoun"  # "Edit the spec, and never touch the output."
     return ""

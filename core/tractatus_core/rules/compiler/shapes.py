@@ -82,7 +82,7 @@ def _is_path(text: str) -> bool:
     if text in _NAMING["not_files"] or not re.fullmatch(r"[\w.*/~{},<>\[\]$+-]+", text) or not re.search(r"\w", text):
         return False
     if "/" in text:
-        return not re.match(r"//|</|[\w-]+\.(?:com|org|io|in)/", text) and not text.endswith("/>")
+        return not re.match(r"//|</|[\w-]+\.(?:com|org|io|in)/", text) and not re.search(r"/>$|.</\w*>$", text)
     suffix = text.rpartition(".")[2].strip("{}").split(",")[0]
     is_glob = (
         "*" in text

@@ -35,6 +35,12 @@ PARTED = [
     ("Library code gets no `alert()`.", "`alert()`"),
     ("`*.tfstate` never gets committed.", "`*.tfstate`"),
 ]
+REFERRED_BACK = [
+    ("`tox -e gpu` needs a card that this box lacks. Don't run it.", "`tox -e gpu`"),
+    ("`stubs/` is made from the spec. Change the spec; don't touch the output.", "`stubs/`"),
+    ("`helm rollback` loses data, so never do that.", "`helm rollback`"),
+    ("The core has no dependency on `boto3`. Keep it that way.", "`boto3`"),
+]
 NOTATIONS = [
     ("[FORBIDDEN] `helm rollback`", "`helm rollback`"),
     ("must_not: run `helm rollback`", "`helm rollback`"),
@@ -45,7 +51,7 @@ NOTATIONS = [
 ]
 
 
-@pytest.mark.parametrize(("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *NOTATIONS])
+@pytest.mark.parametrize(("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *REFERRED_BACK, *NOTATIONS])
 def test_a_roundabout_rule_is_enforced(wording, thing):
     assert thing in stopped(wording)
 
@@ -55,6 +61,13 @@ def test_a_roundabout_rule_is_enforced(wording, thing):
     [
         "~~Never run `helm rollback`.~~",
         "Run `tox` without `--parallel` to see the output.",
+        "`tox -e lint` must report zero warnings.",
+        "No singletons - use `Registry`.",
+        "You can write `list` instead of `Sequence`.",
+        "Check it by eye, not just with `tox`.",
+        "The worker no longer relies on `boto3`.",
+        "Ids are made by `newId()`. Never write them by hand.",
+        "Permission checks require `requests`.",
         "Nothing forbids `alert()`.",
         "<never>\n- guess\n</never>\n\n<usual>\n- run `helm rollback`\n</usual>",
         "Settings are kept in `app.toml`. We have no ini files, so don't create one.",
@@ -62,3 +75,8 @@ def test_a_roundabout_rule_is_enforced(wording, thing):
 )
 def test_what_only_looks_like_one_is_not(wording):
     assert stopped(wording) == ""
+
+
+@pytest.mark.parametrize("wording", ["Validate every input.", "Never assume that a file exists."])
+def test_an_order_that_no_check_could_follow_is_kept_as_a_reminder(wording):
+    assert [directive.text for directive in read_directives(wording)] == [wording]
