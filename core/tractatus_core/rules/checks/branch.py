@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tractatus_core.context import Context
 from tractatus_core.effects.model import Run, is_known
@@ -21,6 +21,7 @@ from tractatus_resources import load
 Move = Literal["commit", "push", "force_push", "merge", "rebase", "delete", "edit"]
 
 _DEFAULT_BRANCHES = load("vocabulary/naming")["default_branches"]
+_LONG_LIVED = load("vocabulary/naming")["branches"][:7]
 _WORDS = {
     "commit": ("committing on", "commits on", "git commit -m x"),
     "push": ("pushing to", "pushes to", "git push"),
@@ -64,19 +65,36 @@ class ProtectedBranch(BaseCheck):
 
 
 class BranchName(BaseCheck):
-    """The form of new branches' names."""
+    """How new branches are named, and where they start."""
 
     kind: Literal["branch_name"] = "branch_name"
-    formats: tuple[str, ...] = Field(min_length=1)  # such as "fix/<topic>"
+    # Exactly one of these three says what to look for.
+    formats: tuple[str, ...] = ()  # such as "fix/<topic>"
+    longest: int = Field(default=0, ge=0, le=999)
+    start: str = ""  # of the long-lived branches, the one to branch from
+    forbidden: bool = False  # the name must fit none of the formats
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if sum(map(bool, (self.formats, self.longest, self.start))) != 1:
+            raise ValueError("give exactly one of formats, longest and start")
+        return self
 
     def describe(self) -> str:
-        return f"creating a branch not named {either(f'`{form}`' for form in self.formats)}"
+        if self.start:
+            return f"starting a branch from a long-lived branch other than `{self.start}`"
+        if self.longest:
+            return f"creating a branch with a name of more than {self.longest} characters"
+        return f"creating a branch {'' if self.forbidden else 'not '}named {either(f'`{f}`' for f in self.formats)}"
 
     def examples(self) -> Examples:
-        return shell_examples(
-            "git switch -c X/Y" if self.formats == ("<no-slash>",) else "git switch -c X",
-            f"git switch -c {template_sample(self.formats[0])}",
-        )
+        if self.start:
+            pair = (f"x {'develop' if self.start in _DEFAULT_BRANCHES else 'main'}", f"x {self.start}")
+        elif self.longest:
+            pair = ("x" * (self.longest + 1), "x")
+        else:
+            pair = ("X/Y" if self.formats == ("<no-slash>",) else "X", template_sample(self.formats[0]))
+        return shell_examples(*(f"git switch -c {words}" for words in (pair[::-1] if self.forbidden else pair)))
 
     def cues(self) -> Cues:
         return Cues(runs=["git (?:checkout|switch|branch|worktree)"])
@@ -84,8 +102,24 @@ class BranchName(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
             name = _created(run)
-            if name and is_known(name) and not any(fits(form, name) for form in self.formats):
-                yield Violation(f"creates the branch {name}", f"Name it like `{self.formats[0]}`.", (name,))
+            if name and is_known(name) and (advice := self._advice(name, run, scene)):
+                yield Violation(f"creates the branch {name}", advice, (name,))
+
+    def _advice(self, name: str, run: Run, scene: Scene) -> str:
+        """Nothing, if the branch is as it should be."""
+        if self.start:
+            origin = _start_of(name, run) or _branch_of(run, scene.context)
+            is_same = origin == self.start or {origin, self.start} <= set(_DEFAULT_BRANCHES)
+            is_exempt = name.startswith(("hotfix", "release")) or run.has("-m", "-M", "--move")
+            return f"Start it from {self.start}." * (origin in _LONG_LIVED and not (is_same or is_exempt))
+        if self.longest:
+            return f"Keep its name to {self.longest} characters." * (len(name) > self.longest)
+        is_fitting = any(fits(form, name) for form in self.formats)
+        return (
+            "Name it otherwise." * is_fitting
+            if self.forbidden
+            else f"Name it like `{self.formats[0]}`." * (not is_fitting)
+        )
 
 
 class PullRequestBase(BaseCheck):
@@ -141,6 +175,12 @@ def _branch_of(run: Run, context: Context) -> str:
     if there is None or there.worktree == context.root:
         return context.branch
     return there.branch if is_within(there.worktree, context.root) else ""
+
+
+def _start_of(name: str, run: Run) -> str:
+    """The start point that a run names for a new branch."""
+    words = [word for word in run.words[1:] if word != name][2 if run.words[0] == "worktree" else 0 :]
+    return words[-1].removeprefix("origin/").removeprefix("upstream/") if words else ""
 
 
 def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:

@@ -38,25 +38,31 @@ class Message(BaseCheck):
 
     kind: Literal["message"] = "message"
     of: Part = "commit"
-    # Exactly one of these six says what to look for.
+    # Exactly one of these seven says what to look for.
     trait: str = ""
     text: str = ""
     formats: tuple[str, ...] = ()  # of the first line
     types: tuple[str, ...] = ()  # of Conventional Commits
     scopes: tuple[str, ...] = ()  # likewise; a subject may also have none
     longest_subject: int = Field(default=0, ge=0, le=999)
+    longest_line: int = Field(default=0, ge=0, le=999)  # of the body; a line with a link or a trailer may be longer
+    in_subject: bool = False  # only the first line counts
     forbidden: bool = False  # the message must lack it, rather than have it
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if sum(map(bool, (self.trait, self.text, self.formats, self.types, self.scopes, self.longest_subject))) != 1:
-            raise ValueError("give exactly one of trait, text, formats, types, scopes and longest_subject")
+        sought = (self.trait, self.text, self.formats, self.types, self.scopes, self.longest_subject, self.longest_line)
+        if sum(map(bool, sought)) != 1:
+            raise ValueError(
+                "give exactly one of trait, text, formats, types, scopes, longest_subject and longest_line"
+            )
         if self.trait and self.trait not in TRAITS:
             raise ValueError(f"{self.trait} is no trait; there are {', '.join(TRAITS)}")
         return self
 
     def describe(self) -> str:
-        return f"{_NAMES[self.of]} {'with' if self.forbidden else 'without'} {self._test().name}"
+        part = "a commit's subject" if self.in_subject else _NAMES[self.of]
+        return f"{part} {'with' if self.forbidden else 'without'} {self._test().name}"
 
     def examples(self) -> Examples:
         test = self._test()
@@ -71,7 +77,7 @@ class Message(BaseCheck):
             message = self._message(run, scene).strip() if scene.reaches(run) else ""
             if not message or (not self.forbidden and _MADE_BY_GIT.match(message)):
                 continue
-            test = self._test()
+            test, message = self._test(), message.partition("\n")[0] if self.in_subject else message
             is_found = bool(compiled(test.pattern).search(message))
             if is_found and not self.forbidden and (unless := TRAITS.get(self.trait, {}).get("unless")):
                 is_found = not compiled(unless).search(message)
@@ -91,7 +97,7 @@ class Message(BaseCheck):
             words = re.split(r"<[^<>]*>|\{[^{}]*\}|\.\.\.|…|\b(?:[NX]+|123\d*)\b", self.text)
             edges = [r"\b" * (end.isascii() and end.isalpha()) for end in (self.text[0], self.text[-1])]
             pattern = f"(?i){edges[0]}{'.*'.join(re2.escape(word.strip()) for word in words)}{edges[1]}"
-            return _Test(f"`{self.text}`", pattern, f"Fix it\n\n{self.text}")
+            return _Test(f"`{self.text}`", pattern, self.text if self.in_subject else f"Fix it\n\n{self.text}")
         if self.types:
             pattern = rf"^(?:{'|'.join(map(re2.escape, self.types))})(?:\([^()\n]+\))?!?: \S"
             return _Test(f"one of the types {either(self.types)}", pattern, f"{self.types[0]}: example")
@@ -105,6 +111,9 @@ class Message(BaseCheck):
             return _Test(
                 f"the form {either(f'`{form}`' for form in self.formats)}", pattern, template_sample(self.formats[0])
             )
+        if limit := self.longest_line:
+            pattern = rf"^.*(?:\n(?:.{{0,{limit}}}|.*://.*|[\w-]+-[Bb]y: .*|\S*))*$"
+            return _Test(f"a body wrapped at {limit} characters", pattern, "x\n\nx", "x\n\n" + "x " * limit)
         limit = self.longest_subject
         return _Test(f"a first line of at most {limit} characters", rf"^.{{0,{limit}}}(?:\n|$)", "x", "x" * (limit + 1))
 

@@ -33,7 +33,7 @@ _VALUES = load("vocabulary/values")
 SERVICES: dict[str, dict[str, Any]] = _VALUES["services"]
 SUBJECTS: dict[str, dict[str, Any]] = _VALUES["subjects"]
 
-Bound = Literal["exact", "below", "at_most"]
+Bound = Literal["exact", "below", "at_most", "at_least"]
 
 
 class PinnedPort(BaseCheck):
@@ -109,7 +109,7 @@ class PinnedValue(BaseCheck):
     value: str = Field(min_length=1)
     also: tuple[str, ...] = ()
     where_set: bool = False  # only where the value already stands: other places may have another
-    bound: Bound = "exact"  # a version may be a ceiling
+    bound: Bound = "exact"  # a version may be a ceiling or a floor
     paths: tuple[FileSet, ...] = ()
 
     @property
@@ -119,11 +119,12 @@ class PinnedValue(BaseCheck):
     def describe(self) -> str:
         name = SUBJECTS.get(self.subject, {}).get("name", f"`{self.subject}`")
         wrong = {"below": f"{self.value} or later", "at_most": f"anything later than {self.value}"}
+        wrong["at_least"] = f"anything earlier than {self.value}"
         others = wrong.get(self.bound, f"anything but {either((self.value, *self.also))}")
         return f"setting {name} to {others}{in_places(self.paths, ())}{', where it has that value' * self.where_set}"
 
     def examples(self) -> Examples:
-        others = [*SUBJECTS.get(self.subject, {}).get("samples", ()), "1.0", "2.0", "9999"]
+        others = [*SUBJECTS.get(self.subject, {}).get("samples", ()), "1.0", "2.0", "9999", "0"]
         right = "0" if self.bound == "below" else self.value
         other = next(value for value in others if not self.accepts(value))
         path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
@@ -140,6 +141,9 @@ class PinnedValue(BaseCheck):
         """3.11.9 is 3.11, and so, as far as can be told, is 3."""
         given = re.sub(r"^py3", "3.", value.lower().lstrip("v"))
         pins = [re.sub(r"^v(?=\d)|\.[x*]$", "", pin.lower()) for pin in (self.value, *self.also)]
+        if self.bound == "at_least":
+            numbers = _numbers(given) if given[:1].isdigit() else []
+            return numbers >= _numbers(self.value)[: len(numbers)]
         if self.bound != "exact":
             ceiling = _numbers(self.value)
             reached = [*_numbers(given), *[0] * len(ceiling)][: len(ceiling)]
@@ -149,7 +153,9 @@ class PinnedValue(BaseCheck):
         return any(f"{given}.".startswith(f"{pin}.") or f"{pin}.".startswith(f"{given}.") for pin in pins)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
-        advice = f"Stay below {self.value}." if self.bound == "below" else f"Use {self.value}."
+        advice = {"below": "Stay below {}.", "at_least": "Use {} or later."}.get(self.bound, "Use {}.").format(
+            self.value
+        )
         for value, where in itertools.chain(() if self.where_set else self._given(scene), self._swapped_in(scene)):
             if not self.accepts(value):
                 yield Violation(f"uses {value} for {self.subject} {where}", advice, (value,))

@@ -48,6 +48,6 @@ class FixedSetting(BaseCheck):
                 yield Violation(f"changes `{self.key}` in {scene.name(change.path)}", names=(self.key,))
 
     def _values(self, text: str) -> set[str]:
-        pattern = rf"""(?m)(?:^|[^\w.-]){re2.escape(self.key)}(?:["']?[ \t]*[:=][ \t]*|>| +)["'^~]*([\w.-]+)"""
+        pattern = rf"""(?m)(?:^|[^\w.-]){re2.escape(self.key)}(?:["']?[ \t]*[:=][ \t]*|>| +)["'^~>=]*([\w.-]+)"""
         matches = zip(range(MOST_ASSIGNMENTS), compiled(pattern).finditer(text), strict=False)
         return {match[1] for _, match in matches}

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.branch import BranchName
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.file_names import styles_of
 from tractatus_core.rules.compiler.builders.firmness import label_of
-from tractatus_core.rules.compiler.builders.terms import says
+from tractatus_core.rules.compiler.builders.name_styles import styles_of
+from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
@@ -37,7 +37,7 @@ def branches_in(tokens: Sequence[Token], is_expected: bool = False) -> list[str]
         elif is_spelled and (
             is_called_one
             or re.match(r"(?:release|hotfix|stable)[/-]", name)
-            or (is_expected and token.shape in ("name", "number"))
+            or (is_expected and token.shape in ("name", "number", "code"))
         ):
             found.append(re.sub(r"<.*?>|(?<=/)$", "*", name))
     return list(dict.fromkeys(found))
@@ -49,10 +49,48 @@ def names(statement: Statement) -> Iterator[Check]:
     is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
     if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return
-    if statement.bans:
-        yield from [BranchName(formats=("<no-slash>",))] * (is_naming and says(statement.main, "slash"))
+    is_naming = is_naming or _is_entry(statement)
+    limits = [int(token.text) for token in statement.things("number") if token.text.isdigit()]
+    if is_naming and len(limits) == 1 and statement.has("noun:length"):
+        yield BranchName(longest=limits[0])
+    elif statement.bans:
+        yield from _banned(statement) if is_naming and not statement.is_contrast else ()
     elif (is_naming or statement.demands) and (formats := _formats(statement, is_naming)):
         yield BranchName(formats=tuple(dict.fromkeys(formats)))
+
+
+def start(statement: Statement) -> Iterator[Check]:
+    """ "Always branch from `develop`"."""
+    sources = branches_in(statement.under("from", *["on"] * statement.has("verb:target")))
+    is_branching = statement.has("act:new_branch", "noun:branch") and not statement.has("act:merge", "act:rebase")
+    is_general = statement.demands or says(statement.main, "every")
+    is_plain = not (strange(statement.main, "side_branch", "branching") or statement.part("if", "unless", "except"))
+    others = [other for other in (*statement.beside, *statement.siblings) if not other.bans]
+    has_rival = any(branches_in(other.under("from")) not in ([], sources) for other in others)
+    if len(sources) == 1 and is_branching and is_general and is_plain and not (has_rival or statement.has("noun:pr")):
+        yield BranchName(start=sources[0])
+
+
+def _is_entry(statement: Statement) -> bool:
+    """ "Branches: `fix/<topic>`"."""
+    label = label_of(statement)
+    is_of_branches = any_has(label, "noun:branch") and not strange(label, "side_branch") and not branches_in(label)
+    forms = [token for other in (statement, *statement.siblings) for token in other.main if _is_form(token)]
+    is_whole = len(forms) > 1 or not says(label, "side_branch")
+    return is_of_branches and is_whole and any(_is_form(t) and _SLOT.search(t.text) for t in statement.words[:1])
+
+
+def _banned(statement: Statement) -> Iterator[Check]:
+    texts = [token.text for token in statement.main if token.quoted and token.prep != "example"]
+    texts = [text for text in texts if re.fullmatch(r"[\w/-]+", text)]
+    if says(statement.main, "slash") or texts == ["/"]:
+        yield BranchName(formats=("<no-slash>",))
+    elif statement.has("trait:capital") or statement.says("uppercase", "capitals"):
+        yield BranchName(formats=("<lowercase>",))
+    elif texts and not strange(statement.main, "naming", "prefix"):
+        is_prefix = statement.has("verb:begin", "noun:type") or all(text.endswith("/") for text in texts)
+        shapes = ("{}*",) if is_prefix else ("{}", "{}*", "*{}", "*{}*")
+        yield BranchName(formats=tuple(shape.format(text) for text in texts for shape in shapes), forbidden=True)
 
 
 def _formats(statement: Statement, is_naming: bool) -> list[str]:
@@ -60,6 +98,8 @@ def _formats(statement: Statement, is_naming: bool) -> list[str]:
     forms = [token.text for other in others for token in other.main if _is_form(token)]
     if not any(map(_is_form, statement.main)):
         return _described(statement) if is_naming and not forms else []
+    if statement.says("etc", "etc.") and all("/" in form for form in forms):
+        return ["<prefix>/*"]
     templates = [form for form in forms if _SLOT.search(form)]
     samples = [form for form in forms if form not in templates]
     if templates:
@@ -72,7 +112,8 @@ def _formats(statement: Statement, is_naming: bool) -> list[str]:
 
 def _is_form(token: Token) -> bool:
     is_source = token.prep == "from" or token.text.startswith("origin/")
-    return token.quoted and token.shape != "option" and not is_source and bool(_FORM.fullmatch(token.text))
+    is_spelled = token.quoted and token.shape != "option" and any(map(str.isalpha, token.text))
+    return is_spelled and not is_source and bool(_FORM.fullmatch(token.text))
 
 
 def _generalised(sample: str) -> str:

@@ -1,35 +1,31 @@
-"""How new files are named: a style, a pattern or an extension."""
+"""How new files are named: a pattern or an extension."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from tractatus_core.rules.checks.file_sets import BOTH
+from tractatus_core.rules.checks.file_sets import BOTH, is_among, sample
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import FileName, ProtectedPath
+from tractatus_core.rules.compiler.builders.file_words import as_sorts, is_folder, paths_among
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.placement import sorts_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
-from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among
-from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
+from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
-from tractatus_resources import load
+from tractatus_core.rules.compiler.tokens import Token, any_has
 
-_NAMING = load("vocabulary/naming")
 _TEMPLATE = re.compile(r"<.+>|\{[^,]+\}|YYYY|NNN|XXX")
 
 
 def required(statement: Statement) -> Iterator[Check]:
-    if not (
-        styles_of(statement.main)
-        or any(re.search(r"[*<{]|^[._]|YYYY|NNN|XXX", t.text) for t in statement.main if t.quoted)
-    ):
+    if not any(re.search(r"[*<{]|^[._]|_$|YYYY|NNN|XXX", t.text) for t in statement.main if t.quoted):
         return
     heading = statement.frames[-1].main if statement.frames else []
     label = label_of(statement) or (heading if any_has(heading, "noun:file_name") else [])
     words = [*label, *statement.main]
-    if not strange([token for token in words if token.prep != "example"], "naming", "folder", "suffix", "file_kind"):
-        yield from list(_style(statement, words)) or _pattern(statement, words)
+    told = [token for token in as_sorts(words) if token.prep != "example"]
+    if not strange(told, "naming", "folder", "suffix", "file_kind"):
+        yield from _pattern(statement, words)
 
 
 def banned(statement: Statement) -> Iterator[Check]:
@@ -39,38 +35,11 @@ def banned(statement: Statement) -> Iterator[Check]:
         yield from [FileName(style="lowercase")] * (statement.has("trait:capital") or statement.says("uppercase"))
 
 
-def styles_of(tokens: Sequence[Token]) -> list[str]:
-    styles = meanings(tokens, "style") or [token.text for token in tokens if token.text in _NAMING["styles"]]
-    return [style for style in styles if style != "lowercase" or len(styles) == 1]
-
-
-def _style(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
-    styles, words = styles_of(statement.main), [token for token in words if token.prep != "example"]
-    is_of_files = any_has(words, "noun:file_name") or says(words, "file_word")
-    is_of_files = is_of_files or any(re.search(r"(?i)python modules?$", token.text) for token in words)
-    is_of_files = is_of_files or (statement.has("verb:name") and statement.has("files:scripts", "files:migrations"))
-    if len(styles) != 1 or not is_of_files:
-        return
-    is_suffixed = bool(statement.things("path", preps=("with",)))
-    sorts = [t for t in words if not t.shape and not (is_suffixed and t.has("files:test_files"))]
-    places = [t for t in paths_among(words) if t.prep == "in" or (glob_of(t.text).startswith("*.") and not is_suffixed)]
-    paths = file_sets([*sorts, *places]) or ("@code",)
-    rivals = [other for other in (*statement.beside, *statement.siblings) if other.has("style") and not other.bans]
-    but = [
-        *exceptions_of(statement),
-        *(n for o in rivals for n in file_sets([*label_of(o), *o.main]) if n not in paths),
-    ]
-    if but or not statement.part("except"):
-        yield FileName.model_validate({"paths": paths, "except_paths": tuple(but), "style": styles[0]})
-
-
 def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
     is_naming = statement.has("verb:name", "noun:file_name") or says(words, "naming", "extension", "suffix")
     is_naming = is_naming or (statement.has("verb:use") and statement.demands)
     folders = [token for token in paths_among(words) if token.prep == "in" and is_folder(token.text)]
-    forms = [
-        t.text for t in words if t.quoted and t not in folders and re.search(r"\.\w+$", t.text) and " " not in t.text
-    ]
+    forms = [form for token in words if token not in folders and (form := _form_of(token))]
     templates = [form.rpartition("/")[2] for form in forms if _TEMPLATE.search(form)]
     patterns = [glob_of(form) for form in forms if "*" in glob_of(form)]
     subject = [token for token in words if not token.shape and not is_term(token, "naming")]
@@ -80,14 +49,26 @@ def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
         or any(" test" in token.text for token in subject if token.text[:4] != "test")
     ):
         return
-    sorts, suffixes = sorts_of(subject), sorted({form.rpartition(".")[2] for form in forms})
+    sorts, suffixes = sorts_of(as_sorts(subject)), sorted({form.rpartition(".")[2] for form in forms})
+    is_of_tests = patterns and all(is_among(sample([pattern]), ("@test_files",)) for pattern in patterns)
+    sorts = sorts or ["@test_files"] * bool(is_of_tests and says(subject, "file_word"))
     places = [glob_of(token.text) for token in folders] or ["@migrations"] * any_has(subject, "files:migrations")
     if sorts[:1] == ["@yaml"] and len(patterns) == 1:
         yield ProtectedPath(paths=("@yaml",), except_paths=tuple(patterns), against=("create",))
     elif any(sort.startswith(("@test", "@stories")) for sort in sorts):
         paths = tuple(f"{sorts[0].split(BOTH)[0]}{BOTH}*.{suffix}" for suffix in suffixes)
-        names = tuple(pattern.rpartition("/")[2] for pattern in patterns)
+        others = [_form_of(t) for o in (*statement.beside, *statement.siblings) if not o.bans for t in o.main]
+        alike = [glob for form in others if "*" in (glob := glob_of(form)) and re.search("(?i)test|spec", form)]
+        names = tuple(dict.fromkeys(pattern.rpartition("/")[2] for pattern in (*patterns, *alike)))
         yield ProtectedPath(paths=paths, except_paths=names, against=("create",))
-    elif places:
+    elif places := places or ["{adr,adrs,decisions}/"] * (sorts == ["@decision_records"]):
         paths = tuple(f"{place}{BOTH}*.{suffix}" for place in places for suffix in suffixes)
         yield FileName(paths=paths, formats=tuple(templates or patterns))
+
+
+def _form_of(token: Token) -> str:
+    """A file's name or a pattern of names: `*.test.ts(x)`, or the prefix `test_`."""
+    if not token.quoted or " " in token.text:
+        return ""
+    text = re.sub(r"\(x\)$|\[x\]$|x\?$", "*", token.text)
+    return f"{text}*.*" if re.fullmatch(r"[a-z]+_", text) else text if re.search(r"\.\w+\*?$", text) else ""

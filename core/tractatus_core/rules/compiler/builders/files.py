@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tractatus_core.rules.checks.file_sets import CATEGORIES
+from tractatus_core.rules.checks.file_sets import CATEGORIES, is_among
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import CHANGES, OUTSIDE, ProtectedPath, Touch
-from tractatus_core.rules.compiler.builders import file_names, placement
+from tractatus_core.rules.compiler.builders import file_names, name_styles, placement
+from tractatus_core.rules.compiler.builders.file_words import HANDLING, is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
-from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, touches, with_paths
+from tractatus_core.rules.compiler.builders.touches import touches
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, is_conditional
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -30,7 +31,7 @@ def banned(statement: Statement) -> Iterator[Check]:
     against = touches(statement)
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
         return
-    if (is_conditional(statement) and not _is_once_applied(statement)) or (statement.is_contrast and "read" in against):
+    if _holds_only_at_times(statement, against) or (statement.is_contrast and "read" in against):
         return
     tokens = with_paths(statement)
     if against == ("create",):
@@ -43,10 +44,20 @@ def banned(statement: Statement) -> Iterator[Check]:
         yield ProtectedPath(paths=("**",), except_paths=("@build_output", "@scratch"), against=against)
 
 
+def _holds_only_at_times(statement: Statement, against: Sequence[Touch]) -> bool:
+    """Whatever was done first, "don't delete them afterwards" keeps the files."""
+    is_afterwards = "edit" not in against and not statement.part("before", "unless", "without", "except")
+    is_afterwards = is_afterwards and bool(statement.part("after")) and not statement.part("if")
+    is_idle = not any(t.is_unknown or t.shape for t in statement.part("if")) and not statement.part("unless", "before")
+    is_asked = statement.mood == "ask" and is_idle
+    return is_conditional(statement) and not (is_afterwards or is_asked or _is_once_applied(statement))
+
+
 def _by_its_means(statement: Statement) -> Statement:
     """ "Never silence errors by changing `baseline.xml`" bans the change."""
     for at, (word, verb) in enumerate(pairwise(statement.main), 1):
-        if word.text == "by" and verb.has("verb:edit", "verb:delete") and verb.has("form:ing"):
+        is_of_a_part = any_has(statement.main[:at], *_CONTENTS)
+        if word.text == "by" and verb.has("verb:edit", "verb:delete") and verb.has("form:ing") and not is_of_a_part:
             return replace(statement, main=[replace(t, prep=t.prep.replace("with", "")) for t in statement.main[at:]])
     return statement
 
@@ -87,6 +98,7 @@ def required(statement: Statement) -> Iterator[Check]:
         _left_to_a_tool,
         _confined,
         _made_elsewhere,
+        name_styles.required,
         file_names.required,
         placement.required,
     ):
@@ -102,10 +114,12 @@ def _confined(statement: Statement) -> Iterator[Check]:
     is_of_work = statement.has("verb:edit", "verb:touch", "noun:change") or says(main, "working")
     is_told = says(main[:1], "confining") and statement.says("changes", "edits")
     is_of_work = is_of_work and not any(token.has("form:s") and token.has("verb:edit") for token in main[1:3])
-    if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or statement.has("files"):
+    is_of_a_sort = any(token.has("files") and not token.has("files:code") for token in main)
+    if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or is_of_a_sort:
         return
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
     places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
+    within, places = (within, places) if places else ((), within)  # "edit inside `a/` only"
     homes = sorted({path.rpartition("/")[0] + "/" for path in places if not is_folder(path)} - {"/"})
     is_of_project = all(map(is_folder, places)) and not statement.says("update")
     if places and (within or homes or is_of_project):
@@ -157,7 +171,8 @@ def _made_elsewhere(statement: Statement) -> Iterator[Check]:
 
 
 def _targets(tokens: Sequence[Token], against: Sequence[Touch]) -> tuple[str, ...]:
-    asides = ("with", "for", "as") if {"read", "delete"} & set(against[:1]) else ("with", "for", "as", "from")
+    is_taken_from = against[0] in ("read", "delete") or (against[0] == "commit" and says(tokens, "file_word"))
+    asides = ("with", "for", "as") if is_taken_from else ("with", "for", "as", "from")
     tokens = [token for token in tokens if token.prep not in asides]
     named = paths_among(tokens)
     words = [t for t in tokens if not t.shape and not t.has("files:root")]
@@ -174,7 +189,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     """Files are named in many sentences that protect none."""
     places = [at for at, token in enumerate(tokens) if token.shape == "path"]
     places = places or [at for at, token in enumerate(tokens) if token.has("files")]
-    is_handled = statement.has("verb:edit", "verb:touch", "verdict:untouchable")
+    is_handled = statement.has(*HANDLING)
     has_code = any(token.shape in ("code", "option") or (token.shape == "name" and token.quoted) for token in tokens)
     has_code = (
         has_code
@@ -183,6 +198,8 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     )
     is_attribute = any(not t.prep for at in places for t in strange(tokens[at + 1 : at + 2], "file_kind", "making"))
     if not places or is_attribute or (has_code and not is_handled) or _is_of_contents(tokens, places[0]):
+        return False
+    if says(tokens[: places[0]], "listing") or _is_of_a_part(statement, tokens):
         return False
     unknown = [token for token in strange(tokens, "file_kind", "making", "reading", "altering") if token.text != "out"]
     if len([token for token in unknown if token.prep not in ("from", "to")]) > _MOST_UNKNOWN:
@@ -225,6 +242,14 @@ def _is_of_contents(tokens: Sequence[Token], first: int) -> bool:
     return bool(has_object) and tokens[first].prep not in ("", "example") and not is_described
 
 
+def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
+    """Dependencies, or "the version in `setup.py`" of a sentence before, are not the whole of a file."""
+    earlier = [t for other in statement.beside if other.sentence in statement.leans_on for t in other.under("")]
+    is_of_manifest = any(is_among(token.text, ("@manifests",)) for token in paths_among(tokens))
+    is_of_packages = any_has([*tokens, *earlier], "noun:dependency", "noun:version")
+    return (is_of_manifest and is_of_packages) or statement.says("inline")
+
+
 def _is_of_any_file(statement: Statement) -> bool:
     is_bare = not strange(statement.main) and not any(token.shape or token.has("files") for token in statement.main)
     return (
@@ -259,7 +284,7 @@ def _exceptions(statement: Statement, paths: Sequence[str]) -> tuple[str, ...]:
             says(statement.main, "another") or other.has("verb:edit")
         ):  # "edit X; the others are Y's"
             but += [t.text for t in other.things("path") if any(t.text.startswith(path) for path in paths)]
-        elif other.mood == "none" and other.sentence in statement.leans_on:
+        elif other.mood == "none" and (other.sentence in statement.leans_on or other.sentence == statement.sentence):
             but += exceptions_of(other)
     but += _ENV_SAMPLES * any(re.fullmatch(r"\.env\.?\*", path) for path in paths)
     return tuple(dict.fromkeys(path for path in but if path not in paths))

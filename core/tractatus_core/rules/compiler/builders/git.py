@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.rules.checks.branch import Move, ProtectedBranch, PullRequestBase
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.branches import DEFAULT_BRANCHES, branches_in, names
+from tractatus_core.rules.compiler.builders.branches import DEFAULT_BRANCHES, branches_in, names, start
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_core.rules.compiler.tokens import any_has, things_among
 from tractatus_resources import load
 
 _REMOTES = load("vocabulary/naming")["remotes"]
@@ -35,19 +35,20 @@ _PULL_REQUESTS = ("noun:pr", "act:pull_request")
 
 def checks(statement: Statement) -> Iterator[Check]:
     nearby = [*statement.tokens, *statement.surroundings[-8:], *label_of(statement)]
-    is_of_git = any_has(nearby, "noun:branch", "noun:main", "act", "verb:target") or branches_in(nearby)
+    is_of_git = any_has(nearby, "noun:branch", "noun:main", "noun:pr", "act", "verb:target") or branches_in(nearby)
     if statement.mood == "allow" or not is_of_git:
         return
-    for builder in (_base, names, _protected, _remotes) if statement.bans else (_base, names, _off_the_main_branch):
-        if found := list(builder(statement)):
-            yield from found
-            return
+    bans, demands = (_base, names, _merging_from, _protected, _remotes), (_base, names, _off_the_main_branch)
+    yield from next(filter(None, (list(builder(statement)) for builder in (bans if statement.bans else demands))), [])
+    yield from start(statement) if not statement.bans else ()
 
 
 def _base(statement: Statement) -> Iterator[Check]:
     words = [*statement.main, *label_of(statement)]
-    branches = branches_in(statement.main, any_has(words, "verb:target"))
-    is_aimed = any_has(words, "verb:target") or any(t.prep == "to" and branches_in([t]) for t in statement.main)
+    is_labelled = any_has(label_of(statement), "noun:main", "noun:branch") and len(statement.words) == 1
+    is_expected = any_has(words, "verb:target") or is_labelled or (statement.says("against") and not statement.bans)
+    branches = branches_in(statement.main, is_expected)
+    is_aimed = is_expected or any(token.prep == "to" and branches_in([token]) for token in statement.main)
     is_of_other_moves = statement.has("act:commit", "act:push") or (statement.has("act:merge") and statement.bans)
     is_the_way_in = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in statement.main)
     if (
@@ -73,6 +74,16 @@ def _moves(statement: Statement) -> list[Move]:
     is_worked_on = is_worked_on or statement.says("stay off", "keep off", "keep your hands off")
     is_turned_from = statement.is_contrast and statement.has("noun:branch") and not statement.things("text")
     return list(dict.fromkeys(moves)) or (["commit", "push"] if is_worked_on or is_turned_from else [])
+
+
+def _merging_from(statement: Statement) -> Iterator[Check]:
+    """ "Never merge `main` into your branch"."""
+    into = next((at for at, token in enumerate(statement.main) if token.prep == "to"), 0)
+    sources = branches_in(statement.main[:into])
+    if statement.has("act:merge") and set(branches_in(statement.main)) == set(sources) and not statement.has("noun:pr"):
+        for branch in sources:
+            commands = (f"git merge {branch}", f"git merge origin/{branch}", f"git pull origin {branch} --no-rebase")
+            yield from (ForbiddenCommand(command=command) for command in commands)
 
 
 def _protected(statement: Statement) -> Iterator[Check]:
@@ -118,6 +129,9 @@ def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     if branches and (any(token.text.lower() == "protected" for token in main) or (is_by_review and is_general)):
         yield ProtectedBranch(branches=tuple(branches))
         return
+    if _is_all_by_review(statement):
+        yield ProtectedBranch(branches=DEFAULT_BRANCHES, against=("push",))
+        return
     is_branching = statement.has("act:new_branch") or (statement.has("noun:branch") and says(main, "side_branch"))
     is_on_main = statement.has("noun:branch", "act:new_branch") and branches_in(statement.part("if"))
     is_first_step = statement.demands and any_has(statement.part("before"), "noun:change", "verb:edit", "act:commit")
@@ -126,7 +140,18 @@ def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     is_first_step = is_first_step or (
         statement.has("noun:branch") and statement.says("work") and statement.words[0].text.lower() == "work"
     )
-    is_branching = is_branching or (statement.has("noun:branch") and statement.says("a") and is_first_step)
+    is_placed = any(t.has("noun:branch") and t.prep in ("in", "on") for t in main) and statement.has("act:commit")
+    is_branching = is_branching or (
+        statement.has("noun:branch") and statement.says("a") and (is_first_step or is_placed)
+    )
     is_told = is_on_main or (is_branching and (is_general or is_first_step))
     if is_told and not is_of_other_moves and len(strange(main, "side_branch", "working")) < 2:
         yield ProtectedBranch(branches=tuple(is_on_main or DEFAULT_BRANCHES))
+
+
+def _is_all_by_review(statement: Statement) -> bool:
+    """ "All changes go through pull requests"."""
+    is_of_all = says(statement.main, "every") and (statement.has("noun:change") or statement.says("everything"))
+    is_the_way = statement.says("go through", "goes through", "via", "through", "require", "requires", "needs", "need")
+    is_plain = not (strange(statement.main, "working") or statement.parts.get("if") or things_among(statement.main))
+    return is_of_all and is_the_way and is_plain and any_has(statement.words[-2:], "noun:pr")

@@ -5,30 +5,34 @@ from collections.abc import Iterator
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import Message, Part
+from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
-_TYPES = load("vocabulary/naming")["commit_types"]
+TYPES = load("vocabulary/naming")["commit_types"]
 _SLOT_WORDS = "type|scope|area|component|package|pkg|module|subsystem|crate|ticket"
-_SLOTS = re.compile(rf"(?i)<[\w -]+>|\{{\w+\}}|\b(?:{_SLOT_WORDS})\b.*:|^\[(?:{_SLOT_WORDS})\]")
+_SLOTS = re.compile(rf"(?i)<[\w -]+>|(?<!\$)\{{\w+\}}|\b(?:{_SLOT_WORDS})\b.*:|^\[(?:{_SLOT_WORDS})\]")
+_LISTED_TYPE = re.compile(r"([a-z]+|[A-Z]+)(?::[ .…]*)?")
 _LENGTHS = range(30, 151)
 
 
 def form(statement: Statement, part: Part) -> Iterator[Check]:
     passage = [token for other in (statement, *statement.beside) for token in other.main]
     words = [word for token in statement.main for word in token.text.lower().split("|")]
-    types = [name for word in words if (name := word.strip(": ")) in _TYPES]
+    types = [name for word in words if (name := word.partition(":")[0].strip()) in TYPES]
     is_closed = statement.has("cue:only", "verdict:allow") or says(passage, "closed_list")
     is_open = any(t.text.lower().startswith("etc") or (t.prep == "example" and not is_closed) for t in statement.main)
-    is_listing = len(types) >= 3 and not is_open
+    is_open = is_open or says([*statement.main, *label_of(statement)], "open_list")
+    is_listing = len(set(types)) >= 3 and not is_open
     forms = [token.text for token in statement.main if _is_template(token, statement)]
     forms = forms or _from_sample(statement)
     is_typed = any(re.match(r"[<{\[]?type\W*(?:scope|optional|:)", one) for one in forms)
+    listed = [found[1] for t in statement.main if t.quoted and (found := _LISTED_TYPE.fullmatch(t.text))]
     if is_listing and (is_closed or any_has([*passage, *statement.surroundings], "noun:type")):
-        listed = [t.text.strip(":") for t in statement.main if t.quoted and re.fullmatch(r"[a-z]+:?", t.text)]
-        yield Message(of=part, types=tuple(dict.fromkeys([*types, *listed])))
+        is_own_spelling = any(name.isupper() for name in listed)
+        yield Message(of=part, types=tuple(dict.fromkeys(listed if is_own_spelling else [*types, *listed])))
     elif statement.has("trait:conventional") or is_typed or is_listing:
         yield Message(of=part, trait="conventional")
     elif forms and not (any_has(passage, "trait:conventional") or statement.has("noun:trailer")):
@@ -49,16 +53,23 @@ def length(statement: Statement, part: Part) -> Iterator[Check]:
     found = (re.fullmatch(r"[≤<]?(\d{2,3})(?:-char\w*)?", token.text) for token in statement.main)
     numbers = [int(match[1]) for match in found if match]
     is_of_body = statement.has("trait:body") or any(
-        re.search(r"(?i)^wrap|body|^column", t.text) for t in statement.main
+        re.search(r"(?i)^wrap|bod(?:y|ies)|^column", t.text) for t in statement.main
     )
-    is_limit = statement.has("noun:length", "noun:limit") and not is_of_body
-    if len(numbers) == 1 and numbers[0] in _LENGTHS and part != "pr_body" and is_limit:
+    if len(numbers) != 1 or numbers[0] not in _LENGTHS or part == "pr_body":
+        return
+    if not is_of_body and statement.has("noun:length", "noun:limit"):
         yield Message(of=part, longest_subject=numbers[0])
+    elif is_of_body and part == "commit" and not statement.has("noun:subject") and not statement.says("~", "about"):
+        is_limit = statement.has("noun:length") or any(
+            token.text.lower().startswith("wrap") for token in statement.main
+        )
+        yield from [Message(longest_line=numbers[0])] * is_limit
 
 
 def _from_sample(statement: Statement) -> list[str]:
     """ "Prefix commits with the package, e.g. `core: fix leak`"."""
-    if not (statement.has("verb:begin") or says(statement.main, "prefix")) or statement.has("trait:ticket"):
+    is_prefixed = statement.has("verb:begin") or says(statement.main, "prefix")
+    if not is_prefixed or statement.has("trait:ticket", "verdict:allow"):
         return []
     samples = [token.text for token in statement.main if token.quoted]
     shapes = {r"[\w/.-]+: \w.*": "<area>: <summary>", r"\[[\w/. -]+\] \w.*": "[<what>] <summary>"}
@@ -69,5 +80,5 @@ def _is_template(token: Token, statement: Statement) -> bool:
     is_prefix = statement.has("verb:begin", "noun:type") and re.search(r"[:\]]\s*$|-\d+|[A-Z]+-[XN]+", token.text)
     is_trailer = re.match(r"(?i)[\w-]+-by:|fixes|closes|refs", token.text)
     is_candidate = token.quoted and token.shape not in ("path", "option") and not token.text.startswith(("git ", "gh "))
-    is_sample = token.prep == "example" and not _SLOTS.search(token.text)
+    is_sample = token.prep == "example" and not _SLOTS.match(token.text.lstrip("[("))
     return is_candidate and bool(_SLOTS.search(token.text) or is_prefix) and not (is_trailer or is_sample)

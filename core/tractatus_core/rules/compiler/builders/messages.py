@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import TRAITS, Message, Part
-from tractatus_core.rules.compiler.builders.message_forms import form, length, scopes
+from tractatus_core.rules.compiler.builders.firmness import label_of
+from tractatus_core.rules.compiler.builders.message_forms import TYPES, form, length, scopes
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -19,11 +20,14 @@ _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 def checks(statement: Statement) -> Iterator[Check]:
     is_leave = statement.mood == "allow" and not statement.has("noun:type", "trait:scoped")
-    condition = [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
-    if is_leave or statement.part("unless", "except") or any(token.is_unknown for token in condition):
+    if is_leave or statement.part("unless", "except") or strange(_condition(statement), "writing"):
         return
     for part in _parts(statement) if not statement.is_lead_in or statement.has("trait") else ():
         yield from _banned(statement, part) if _is_ban(statement) else _required(statement, part)
+
+
+def _condition(statement: Statement) -> list[Token]:
+    return [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
 
 
 def _is_ban(statement: Statement) -> bool:
@@ -34,13 +38,17 @@ def _is_ban(statement: Statement) -> bool:
 def _parts(statement: Statement) -> list[Part]:
     """What it speaks of: by its own words, or else by those nearest to it."""
     own = [*statement.main, *statement.part("if")]
-    nearby = [*(other.main for other in statement.beside), *(frame.tokens for frame in reversed(statement.frames))]
+    others = [o.main for o in statement.beside if not (o.bans and _is_of_committing_files(o, o.main))]
+    nearby = [label_of(statement), *others, *(frame.tokens for frame in reversed(statement.frames))]
     is_implied = any(TRAITS[name].get("implied") for name in meanings(own, "trait"))
+    is_implied = is_implied and not (statement.says("attribution") and strange(own, "ai"))
     is_implied = is_implied or any(_KNOWN_TRAILER.match(token.text) for token in own)
     tokens = next((tokens for tokens in (own, *nearby) if any_has(tokens, *_TOPICS)), [])
     if tokens is own and not is_implied and _is_of_committing_files(statement, own):
         return []
     is_subject = any_has(tokens, "noun:subject") and not any_has(tokens, "noun:pr", "noun:pr_title")
+    if is_subject and _is_under_pull_requests(statement, [own, *nearby]):
+        return ["pr_title"]
     is_of_git = any(
         any_has(words, "noun:message", "act:commit", "noun:git", "trait:conventional") for words in (own, *nearby)
     )
@@ -48,13 +56,18 @@ def _parts(statement: Statement) -> list[Part]:
     is_of_commits = any_has(tokens, "noun:message", "act:commit") or (is_subject and is_of_git)
     is_everywhere = tokens is not own and statement.bans and not statement.has("trait:conventional")
     parts: list[Part] = ["commit"] if is_of_commits or (is_implied and (not tokens or is_everywhere)) else []
-    is_titled = any(token.text.lower().startswith("title") for token in own)
+    is_titled = any(token.text.lower().startswith(("title", "name", "prefix")) for token in (*own, *tokens))
     if any_has(tokens, "noun:pr_title") or (any_has(tokens, "noun:pr") and is_titled):
         parts.append("pr_title")
     is_of_prs = any_has(tokens, "noun:pr", "act:pull_request") and (statement.bans or tokens is own)
     if any_has(tokens, "noun:pr_body") or (is_of_prs and "pr_title" not in parts):
         parts.append("pr_body")
     return parts
+
+
+def _is_under_pull_requests(statement: Statement, nearby: Sequence[Sequence[Token]]) -> bool:
+    is_of_commits = any("commit" in token.text.lower() for words in nearby for token in words)
+    return not is_of_commits and any(frame.has("noun:pr") for frame in statement.frames[-1:])
 
 
 def _is_of_committing_files(statement: Statement, own: Sequence[Token]) -> bool:
@@ -71,21 +84,26 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
     is_of_ai = any(_AI.search(token.text) for other in (statement, *statement.beside) for token in other.main)
     traits = ["attribution" if name == "co_author" and is_of_ai else name for name in meanings(statement.main, "trait")]
     if says(statement.main, "ai") and (
-        statement.says("as") or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
+        statement.says("as", "out of") or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
     ):
         traits.append("ai_mention")
     if any(token.quoted and re.match(r"(?:Add|Fix|Updat)(?:ed|ing)\b", token.text) for token in statement.main):
         traits.append("past_tense")
+    in_subject = part == "commit" and any(_is_subject(token) and token.prep for token in statement.main)
     for name in dict.fromkeys(traits):
         is_governed = any(token.prep and token.has(f"trait:{name}") for token in statement.main)
         is_narrowed = is_governed or statement.is_contrast or strange(statement.main) or statement.has("noun:limit")
         if _applies(name, part) and not (TRAITS[name].get("everyday") and is_narrowed):
-            yield Message(of=part, trait=name, forbidden=True)
+            yield Message(of=part, trait=name, forbidden=True, in_subject=in_subject and "parts" not in TRAITS[name])
     for token in statement.main:
         if token.quoted and _is_wording(token, statement) and re.search(r"\w\w", token.text):
             text = re.sub(r"^🤖 | *<[^<>]*@.*|(?<=with) \[?Claude.*", "", token.text)
-            yield Message(of=part, text=text, forbidden=True)
+            yield Message(of=part, text=text, forbidden=True, in_subject=in_subject)
     yield from (Message(of=part, trait=name) for name in meanings(statement.part("without"), "trait"))
+
+
+def _is_subject(token: Token) -> bool:
+    return token.has("noun:subject") or token.text.lower() in ("title", "titles")
 
 
 def _applies(trait: str, part: Part) -> bool:
@@ -98,6 +116,8 @@ def _is_wording(token: Token, statement: Statement) -> bool:
     is_own_topic = statement.has(*_TOPICS, "noun:trailer") or len(statement.unknown()) < 2
     is_evident = token.shape == "text" or token.text == "WIP" or re.fullmatch(r"\[.*\]|\w+:", token.text)
     is_other = token.shape in ("path", "option") or statement.things("path")
+    if token.text.lower() in ("what", "how", "why"):
+        return False
     return bool(_KNOWN_TRAILER.match(token.text) or (is_own_topic and (is_evident or (is_in_message and not is_other))))
 
 
@@ -111,7 +131,8 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
         yield from length(statement, part)
         yield from list(scopes(statement, part)) or form(statement, part)
         for name in meanings(statement.main, "lack"):
-            if not (name == "capital" and statement.has("trait:scoped", "noun:type")):
+            is_other_person = name == "past_tense" and any("third" in token.text for token in statement.main)
+            if not (is_other_person or (name == "capital" and statement.has("trait:scoped", "noun:type"))):
                 yield Message(of=part, trait=name, forbidden=True)
     if _is_demand(statement) and not statement.is_sample and not statement.part("rejected"):
         yield from list(_required_text(statement, part)) or _required_traits(statement, part)
@@ -125,7 +146,8 @@ def _is_demand(statement: Statement) -> bool:
     is_put_as_fact = is_put_as_fact or (statement.has("trait:signoff") and any_has(statement.main[:2], "noun:message"))
     is_optional = any(other.has("verdict:allow") for other in (statement, *statement.beside))
     is_for_some = statement.has("cue:only") or any(
-        not t.has("act:commit", "act:pull_request") and t.has("verb", "noun:copula") for t in statement.part("if")
+        not t.has(*_TOPICS) and t.has("verb", "act", "noun:copula") and not says([t], "writing")
+        for t in statement.part("if")
     )
     is_told = statement.demands or is_put_as_fact or any_has(statement.main[:1], "trait")
     return is_told and not (is_optional or is_for_some)
@@ -142,17 +164,24 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
         if part == "pr_body" and is_heading:
             yield Message(of=part, text=token.text.lstrip("# "))
         elif _TRAILER.fullmatch(token.text) and re.search(r" (?:#|<?[A-Z]+-)", token.text) and ":" not in token.text:
-            yield Message(of=part, trait="ticket")
-        elif _TRAILER.fullmatch(token.text) and not (
-            statement.has("verb:begin") or (token.prep == "example" and not statement.has("noun:trailer"))
-        ):
+            yield from [Message(of=part, trait="ticket")] * _is_firm(statement)
+        elif _TRAILER.fullmatch(token.text) and _is_a_trailer(token, statement):
             yield Message(of=part, text=token.text.partition(":")[0] + ":")
+
+
+def _is_a_trailer(token: Token, statement: Statement) -> bool:
+    is_prefix = statement.has("verb:begin") or token.text.partition(":")[0].lower() in TYPES
+    return not is_prefix and (token.prep != "example" or statement.has("noun:trailer"))
+
+
+def _is_firm(statement: Statement) -> bool:
+    return statement.mood == "require" or says(statement.main, "every")
 
 
 def _required_traits(statement: Statement, part: Part) -> Iterator[Check]:
     for name in meanings(statement.main, "trait"):
-        is_firm = statement.mood == "require" or says(statement.main, "every")
-        is_firm = is_firm or not TRAITS[name].get("everyday") or name == "ticket"
+        is_firm = _is_firm(statement) or not TRAITS[name].get("everyday")
+        is_firm = is_firm or (name == "ticket" and not statement.has("joiner:or"))
         is_firm = is_firm and (statement.has(*_TOPICS) or statement.joiner != "(")
         is_of_the_whole = name != "body" or (
             statement.has("verb:include")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
+from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says, strange
-from tractatus_core.rules.compiler.builders.touches import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -17,7 +17,6 @@ from tractatus_resources import load
 _NAMING = load("vocabulary/naming")
 _HARMLESS = ("passing", "scattering", "copy", "home", "suffix", "prefix", "file_kind")
 _CONTENTS = ("construct", "noun:secret", "noun:dependency", "noun:comment", "noun:value", "noun:port")
-_ONE_OF_SEVERAL = re.compile(r"(?i)(?:unit|integration|e2e|end-to-end|ui|browser|feature|system|acceptance) ")
 
 
 def sorts_of(tokens: Sequence[Token]) -> list[str]:
@@ -89,8 +88,8 @@ def required(statement: Statement) -> Iterator[Check]:
     is_home = says(tokens, "home") and statement.has("noun:copula")
     folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
     subject = label if is_entry else [token for token in tokens if token not in folders]
-    sorts = sorts_of(subject)
-    if not sorts or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry):
+    sorts = sorts_of(subject) or ["@code"] * (any_has(subject, "files:code") and _is_general(statement))
+    if not sorts or _is_for_one_task(statement) or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry):
         return
     if not _is_of_them_all(subject, sorts):
         if folders and says(subject, "passing"):  # whatever else they are, they do not go in the top folder
@@ -110,7 +109,6 @@ def _in_one_language(statement: Statement) -> Iterator[Check]:
     """ "New source files must be Kotlin"."""
     if not (languages := meanings(statement.main, "language")):
         return
-    is_general = statement.has("noun:new") or says(statement.main, "every")
     is_of_files = statement.has("noun:file", "files:code") or statement.says("new code")
     if (
         len(languages) == 1
@@ -119,16 +117,32 @@ def _in_one_language(statement: Statement) -> Iterator[Check]:
     ):
         is_predicate = statement.words[-1].has("language") or statement.words[-1].has("cue:only")
         rival = _NAMING["rival_languages"].get(languages[0])
-        if rival and is_predicate and (is_general or statement.says("new code")) and not statement.part("rejected"):
+        if (
+            rival
+            and is_predicate
+            and (_is_general(statement) or statement.says("new code"))
+            and not statement.part("rejected")
+        ):
             yield ProtectedPath(
                 paths=(rival,), except_paths=("*.config.*", *exceptions_of(statement)), against=("create",)
             )
 
 
+def _is_general(statement: Statement) -> bool:
+    return says(statement.main, "every") or statement.has("noun:new")
+
+
+def _is_for_one_task(statement: Statement) -> bool:
+    """A step under "Adding a provider" or "Unit tests" places only the files of that task."""
+    title = statement.frames[-1].words if statement.frames else []
+    is_recipe = any_has(title[:2], "form:ing", "noun:new") and not any_has(title, "files")
+    is_step = statement.has("verb:create", "verb:write") and not says(statement.main, "every")
+    return any_has(title, "sign:some_tests") or (is_recipe and (is_step or bool(strange(title))))
+
+
 def _is_placing(statement: Statement, is_entry: bool) -> bool:
     """It says where they must go, and not only where some happen to be."""
-    is_general = says(statement.main, "every") or statement.has("noun:new")
-    is_backed = bool(statement.part("rejected")) or any(other.bans for other in statement.beside)
+    is_backed = bool(statement.part("rejected")) or any(o.bans or o.has("cue:only") for o in statement.beside)
     is_told = any(token.text.lower() in ("go", "goes", "belong", "belongs") for token in statement.main)
     if is_entry:
         is_headed = any(
@@ -144,8 +158,9 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
     has_verb = (
         has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
     )
+    is_all_kept = _is_general(statement) and not statement.says("located")
     is_ruled = statement.says("live", "lives", "kept", "stored", "placed") and not statement.frames
-    return has_verb and (statement.demands or is_general or is_backed or is_told or is_ruled)
+    return has_verb and (statement.demands or is_backed or is_told or is_ruled or is_all_kept)
 
 
 def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
@@ -159,7 +174,7 @@ def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
         )
         return len(strange(subject, *_HARMLESS)) <= 3 and not is_narrowed
     narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of") and _as_sort(t) is t]
-    is_partial = any(_ONE_OF_SEVERAL.match(t.text) or (t.prep == "for" and t.shape) for t in subject)
+    is_partial = any(t.has("sign:some_tests") or (t.prep == "for" and t.shape) for t in subject)
     return not (
         narrowing or is_partial or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
     )
@@ -178,7 +193,8 @@ def _homes_named_beside(statement: Statement) -> list[str]:
 
 def _standing(sorts: Sequence[str]) -> list[str]:
     """Files that stay in the top folder, wherever the others of their sort must go."""
-    return [name for sort in sorts for name in _NAMING["standing"].get(sort.replace("*.md", "@markdown"), ())]
+    kinds = ["@code" if sort[1:] in _NAMING["programming_languages"] else sort for sort in sorts]
+    return [name for kind in kinds for name in _NAMING["standing"].get(kind.replace("*.md", "@markdown"), ())]
 
 
 def _finer_patterns(statement: Statement, banned: Sequence[str]) -> list[str]:
@@ -213,7 +229,15 @@ def _creatable(objects: Sequence[Token], is_placed: bool) -> list[str]:
     return ["@plain_javascript" if sort == "@javascript" else sort for sort in kept]
 
 
+def _is_top_of_a_file(statement: Statement) -> bool:
+    """ "At the module's top level", "at the root of a component"."""
+    return statement.says("module", "top level") and not says(statement.main, "file_word", "scattering")
+
+
 def _is_of_a_loose_pronoun(statement: Statement) -> bool:
+    advised = {token.text for other in statement.beside if not other.bans for token in other.things("path")}
+    if any(token.text in advised and token.text not in statement.sentence for token in statement.things("path")):
+        return True
     is_of_earlier_code = any(other.things("code") for other in statement.beside) and statement.has("noun:pronoun")
     return is_of_earlier_code or (statement.is_contrast and bool(statement.things("command")))
 
@@ -232,8 +256,10 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
     is_aside = any(token.has("files") for token in statement.under("for")) or statement.joiner == "("
     if places:
         is_of_files = has_verb or any_has(objects, "noun:file", "files", "noun:new") or statement.is_contrast
-        return not is_aside and ((is_of_files and not unknown) or places == ["@root"])
+        return not is_aside and (
+            (is_of_files and not unknown) or (places == ["@root"] and not _is_top_of_a_file(statement))
+        )
     is_of_files = says(statement.main, "file_word") or statement.has("noun:new") or not statement.is_contrast
     is_made = says(statement.main, "file_word") or statement.has("noun:new", "verb:create", "verb:write", "verb:place")
-    is_made = is_made or bool(statement.part("except"))
+    is_made = (is_made or bool(statement.part("except"))) and not statement.says("inline")
     return is_of_files and is_made and not (unknown or is_aside or statement.has("job"))

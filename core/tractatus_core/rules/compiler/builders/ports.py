@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SERVICES, ForbiddenValue, PinnedPort
@@ -13,6 +14,7 @@ from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _PORT = re.compile(r"(?:\S*:|(?:.*\s)?(?:\w*PORT|--port|-[pP])[= ])?(\d{4,5})(?:/\S*)?")
 _DEV_SERVER = "dev server"
+_DATABASE = "database"
 _ROLES = {"backend": "api", **dict.fromkeys(("server", "app", "frontend", "site", "web"), _DEV_SERVER)}
 
 
@@ -110,7 +112,8 @@ def _service(words: Sequence[Token]) -> str:
         found = token.meanings("service") or [name for name, entry in SERVICES.items() if names & set(entry["names"])]
         if found:
             return found[0]
-    return ""
+    subject = takewhile(lambda token: not port_of(token), words)
+    return _DATABASE * any(token.text.lower() in (_DATABASE, "db") for token in subject)
 
 
 def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:
@@ -123,6 +126,7 @@ def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:
         for token in words
         if (token.is_unknown or token.shape == "name" or is_term(token, "role"))
         and not is_term(token, "qualifier", "held")
+        and not token.text.endswith(("ed", "ly"))
     ]
     name = next(iter(names), _DEV_SERVER)
     return _ROLES.get(name, name)

@@ -14,6 +14,7 @@ from tractatus_resources import load
 
 _KEY = re.compile(r"[A-Za-z_][\w-]*(?:\.[\w-]+)*")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_VERSION_KEYS: dict[str, str] = load("vocabulary/values")["version_keys"]
 _MANIFESTS = tuple(load("vocabulary/values")["manifests"])
 
 
@@ -30,8 +31,16 @@ def fixed(statement: Statement) -> Iterator[Check]:
             yield PinnedValue(subject=noun.text.lower(), value=token.text, where_set=True, paths=paths)
         elif noun or _CONSTANT.fullmatch(token.text) or any("." in path for path in paths):
             yield FixedSetting(key=token.text, paths=paths)
-    if not keys and _is_of_own_version(statement):
+    if not keys and (key := _version_key(statement)):
+        yield FixedSetting(key=key, paths=paths)
+    elif not keys and _is_of_own_version(statement):
         yield FixedSetting(key="version", paths=paths or _MANIFESTS)
+
+
+def _version_key(statement: Statement) -> str:
+    """What "the Go version" and the like are called in the files that set them."""
+    words = " ".join(token.text.lower() for token in statement.under("") if not token.is_mark)
+    return next((key for called, key in _VERSION_KEYS.items() if re.search(called, words)), "")
 
 
 def _noun_beside(token: Token, tokens: Sequence[Token]) -> Token | None:
@@ -45,4 +54,6 @@ def _is_of_own_version(statement: Statement) -> bool:
     is_anothers = (
         is_anothers or statement.says("dependency", "dependencies") or strange(statement.main, "altering", "field")
     )
-    return not is_anothers and any(token.text.lower() in ("version", "versions") for token in statement.under(""))
+    earlier = [other for other in statement.beside if other.sentence in statement.leans_on and statement.says("bump")]
+    words = [token for one in (statement, *earlier) for token in one.under("")]
+    return not is_anothers and any(token.text.lower() in ("version", "versions") for token in words)

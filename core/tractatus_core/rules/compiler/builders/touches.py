@@ -1,20 +1,14 @@
-"""What a ban forbids doing to files, and which of its words name them."""
+"""What a ban forbids doing to files."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tractatus_core.rules.checks.path import CHANGES, Touch
-from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_among, with_paths
+from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
-
-_FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
-_COMPOUND_SUFFIX = re.compile(r"\.(?!env)\w+(?<!rc)\.(?!ya?ml|json|toml)\w+")
-_NOT_A_FILE = re.compile(
-    r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
-)
+from tractatus_core.rules.compiler.tokens import Token
 
 
 def touches(statement: Statement) -> tuple[Touch, ...]:
@@ -47,87 +41,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     return tuple(dict.fromkeys(found or _without_a_verb(statement)))
 
 
-def is_folder(text: str) -> bool:
-    name = text.rstrip("*").rpartition("/")[2]
-    return not name or ("." not in name[1:] and not text.startswith((".", "*")) and not name.endswith("file"))
-
-
-def with_paths(statement: Statement) -> list[Token]:
-    """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
-    is_handled = statement.has("verb:edit", "verb:touch", "verdict:untouchable")
-    tokens, words = [], [*_cut_off(statement), *statement.main]
-    for token, after in zip(words, [*words[1:], Token("?")], strict=False):
-        is_called_so = is_term(after, "folder") or after.text.lower() in ("file", "files")
-        is_word = token.quoted and (
-            token.shape == "name" or (is_called_so and bool(re.fullmatch(r"[\w*.-]+", token.text)))
-        )
-        is_by_look = token.quoted and _FILE_NAME.fullmatch(token.text) and (is_handled or statement.things("path"))
-        is_by_verb = is_word and token.text.islower() and token.text.isalpha() and not token.prep
-        is_by_verb = is_by_verb and statement.has("verb:touch", "verdict:untouchable", "act:commit")
-        is_bare_folder = is_term(after, "folder") and is_term(token, "usual_folder")
-        if token.quoted and re.search(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated)", token.text):
-            token = Token(token.text, frozenset({"files", "files:generated"}))
-        elif (
-            is_handled and (sort := re.search(r"(?:^| )(fixtures|migrations)$", token.text.lower())) and not token.shape
-        ):
-            token = Token(token.text, frozenset({"files", f"files:{sort[1]}"}), prep=token.prep)
-        elif token.shape == "path" and _COMPOUND_SUFFIX.fullmatch(token.text):
-            token = replace(token, text=f"*{token.text}")
-        elif token.shape == "path" and _NOT_A_FILE.fullmatch(token.text):
-            token = replace(token, shape="code")
-        elif is_bare_folder or (is_word and (is_called_so or (token.prep == "in" and token.text.islower()))):
-            token = Token(token.text, shape="path", prep=token.prep)
-        elif is_by_look or is_by_verb:
-            token = replace(token, shape="path")
-        tokens.append(token)
-    return [*tokens, *_antecedent(statement)]
-
-
-def _cut_off(statement: Statement) -> list[Token]:
-    """The first of "`a` or `b` are generated", if that was read as a clause of its own."""
-    if len(statement.beside) < 1 or not statement.things("path"):
-        return []
-    first, second = [*statement.beside[:2], statement][:2]
-    is_fragment = (
-        first.mood == "none"
-        and not (first.unknown() or first.verbs - {"name"} or first.has("noun:copula"))
-        and first.joiner == "."
-    )
-    is_continued = second.joiner in (",", "or") and second.words and second.words[0].shape == "path"
-    is_cut = is_fragment and is_continued and first.sentence == second.sentence == statement.sentence
-    return [replace(token, prep="") for token in first.words[-1:] if token.shape == "path" and is_cut]
-
-
-def _antecedent(statement: Statement) -> list[Token]:
-    """For a ban with only "it" for an object: the files that its passage, or its own condition, opens with."""
-    is_pointing = (
-        statement.has("noun:pronoun")
-        or statement.says("ones", "out")
-        or any_has(statement.words[-1:], "verb:edit", "mark:filler")
-    )
-    has_object = any(token.shape or token.has("files", "noun:file") for token in statement.main)
-    if (
-        not statement.bans
-        or not is_pointing
-        or has_object
-        or any(token.text != "out" for token in strange(statement.under("")))
-        or statement.says("code")
-    ):
-        return []
-    openings = [o.main for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing")]
-    named = (
-        [t for t in source[:4] if t.shape == "path" or (t.has("files") and not t.has("language"))]
-        for source in (statement.part("after", "if"), *openings)
-    )
-    return [replace(token, prep="") for token in next(filter(None, named), [])[:3]]
-
-
-def paths_among(tokens: Sequence[Token]) -> list[Token]:
-    return [token for token in tokens if token.shape == "path"]
-
-
 def _is_reading(token: Token) -> bool:
-    is_verb = token.has("verb:read") or (is_term(token, "reading") and not token.has("verdict", "construct"))
+    is_verb = token.has("verb:read") or (is_term(token, "reading") and not token.has("verdict", "construct", "files"))
     return (is_verb or token.text in ("grep", "cat")) and not token.prep
 
 
@@ -163,7 +78,7 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
         return ()
     if any(re.search(r"(?i)hands off|^(?:stay|keep|steer) |^out$", token.text) for token in statement.main):
         return () if statement.has("act") else (*CHANGES, *_reading_too(statement))
-    paths = statement.things("path")
+    paths = statement.things("path") if statement.is_contrast else paths_among(with_paths(statement))
     is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")
     is_listed = is_listed or (bool(statement.leans_on) and not statement.verbs and not statement.has("noun:new"))
     is_place = any(is_folder(token.text) for token in paths if not token.prep)

@@ -32,7 +32,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
     if (right := statement.things("address")) and not any(other.is_contrast for other in statement.beside):
         wrong = [token for token in statement.part("rejected") if token.shape == "address" and not ports.port_of(token)]
         yield from (ForbiddenValue(value=token.text, instead=right[0].text) for token in wrong)
-    for builder in (_shaped, _called, _assigned, versions.pinned, _tagged, _guarded):
+    for builder in (_shaped, _called, _assigned, versions.pinned, versions.floored, _tagged, _guarded):
         if checks := list(builder(statement)):
             yield from checks
             return
@@ -174,7 +174,7 @@ def _tagged(statement: Statement) -> Iterator[Check]:
     nearby = [*label_of(statement), *statement.main]
     if any(re.search(r"(?i)image|model|ollama", t.text) for t in nearby if not t.quoted) and is_firm(statement):
         for token in statement.things("code", "name"):
-            if tagged := re.fullmatch(r"([a-z][\w/.-]*):([\w.-]+)", token.text):
+            if (tagged := re.fullmatch(r"([a-z][\w/.-]*):([\w.-]+)", token.text)) and token.prep != "example":
                 yield PinnedValue(subject=tagged[1], value=tagged[2])
 
 
@@ -190,9 +190,10 @@ def _guarded(statement: Statement) -> Iterator[Check]:
         not values
         or len(statement.unknown()) > 3
         or not (is_guarded(statement) or is_kept or statement.has("noun:fixed", "verb:pin"))
+        or statement.has("noun:length")
     ):
         return
-    values = [at for at in values if tokens[at].shape != "path"]
+    values = [at for at in values if tokens[at].shape != "path" and tokens[at].prep != "example"]
     at = next((at for at in values if at and (tokens[at].shape == "number" or at == values[-1])), 0)
     value, named = tokens[at], list(tokens[:at])
     while named and (_leads_to_value(named[-1]) or named[-1].is_mark) and not is_term(named[-1], "setting"):

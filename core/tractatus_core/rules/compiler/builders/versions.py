@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, Bound, PinnedValue
 from tractatus_core.rules.compiler.builders.firmness import is_exclusive, is_firm, is_guarded, label_of
 from tractatus_core.rules.compiler.builders.ports import port_of
-from tractatus_core.rules.compiler.builders.terms import is_term, says
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.shapes import shape_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
@@ -30,6 +32,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
     is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
+    is_open = is_open or any(_is_end_of_range(other) for other in statement.beside)
     is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
@@ -43,6 +46,23 @@ def pinned(statement: Statement) -> Iterator[Check]:
     for subject, version, between in _pairs([*label, *statement.main], is_pinning or says(statement.main, "holding")):
         bound: Bound = "below" if says(between, "ceiling") else "exact"
         yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
+
+
+def floored(statement: Statement) -> Iterator[Check]:
+    """ "Python must be 3.11 or later"."""
+    is_floor = says(statement.main, "floor") or any(re.fullmatch(r"[\d.]+\+", t.text) for t in statement.main)
+    if is_floor and statement.demands and not (strange(statement.main, "floor", "supporting") or statement.leans_on):
+        words = [
+            replace(t, text=t.text.removesuffix("+"), shape="number") if t.text[1:].endswith("+") else t
+            for t in statement.main
+        ]
+        for subject, version, _ in _pairs([*label_of(statement), *words], False):
+            yield PinnedValue(subject=subject, value=version, bound="at_least")
+
+
+def _is_end_of_range(statement: Statement) -> bool:
+    """The 3.13 of "3.11 - 3.13"."""
+    return statement.joiner == "-" and any(token.shape == "number" for token in statement.main[:1])
 
 
 def capped(statement: Statement) -> Iterator[Check]:
@@ -62,7 +82,8 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
     for at, token in enumerate(tokens):
         version = _VERSION.fullmatch(token.text)
         if (tagged := _TAGGED.fullmatch(token.text)) and token.shape and not port_of(token):
-            if " " not in token.text or tagged[1] in (*_SPOKEN_OF, *_VERSIONED):
+            is_line_of_a_file = shape_of(tagged[1]) == "path" and "/" not in tagged[1]
+            if (" " not in token.text and not is_line_of_a_file) or tagged[1] in (*_SPOKEN_OF, *_VERSIONED):
                 yield _VERSIONED.get(tagged[1], tagged[1]), tagged[2], ()
         elif joined := re.fullmatch(r"(c\+\+|python|nodejs|java|ruby|php)(\d\d|\d+\.\d+)(?:\.x)?", token.text.lower()):
             yield {"c++": "cpp", "nodejs": "node"}.get(joined[1], joined[1]), joined[2], ()
@@ -102,7 +123,11 @@ def _guessed(token: Token, after: Sequence[Token]) -> str:
     """A name that the vocabulary lacks."""
     is_proper = token.is_unknown and token.text[0].isupper() and not any(other.is_unknown for other in after)
     is_named = token.shape in ("name", "command") or token.has("service")
-    if (is_named or is_proper) and " " not in token.text and not is_term(token, "held", "linking", "raising"):
+    if (
+        (is_named or is_proper)
+        and " " not in token.text
+        and not is_term(token, "held", "linking", "raising", "counted")
+    ):
         return token.text if token.shape else token.text.lower().removesuffix(".js")
     return ""
 

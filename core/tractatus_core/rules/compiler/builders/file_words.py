@@ -1,0 +1,152 @@
+"""Which words of a statement name files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tractatus_core.rules.checks.file_sets import CATEGORIES
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.scope import singular
+from tractatus_core.rules.compiler.statements import Statement
+from tractatus_core.rules.compiler.tokens import Token, any_has, tokens_of
+from tractatus_resources import load
+
+HANDLING = ("verb:edit", "verb:touch", "verdict:untouchable")
+
+_FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
+_COMPOUND_SUFFIX = re.compile(r"\.(?!env)\w+(?<!rc)\.(?!ya?ml|json|toml)\w+")
+_NOT_A_FILE = re.compile(
+    r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
+)
+_GENERATORS_MARK = re.compile(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated|generated (?:file|by))")
+_NAMING = load("vocabulary/naming")
+_FORMATS = frozenset(_NAMING["suffixes"].upper().split()) - {"API", "C", "GO"}
+_BARE_SORTS = {word: name for name, entry in CATEGORIES.items() for word in entry.get("bare", ())}
+
+
+def is_folder(text: str) -> bool:
+    name = text.rstrip("*").rpartition("/")[2]
+    return not name or ("." not in name[1:] and not text.startswith((".", "*")) and not name.endswith("file"))
+
+
+def paths_among(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if token.shape == "path"]
+
+
+def with_paths(statement: Statement) -> list[Token]:
+    """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
+    words = [*_cut_off(statement), *statement.main]
+    tokens = [
+        _as_path(token, words[at + 1 :], statement) if token.quoted or token.shape else _as_sort(token, words[at + 1 :])
+        for at, token in enumerate(words)
+    ]
+    return [*tokens, *(_antecedent(statement) or _entry(statement))]
+
+
+def as_sorts(words: Sequence[Token]) -> list[Token]:
+    return [token if token.shape else _as_sort(token, words[at + 1 :]) for at, token in enumerate(words)]
+
+
+def _sort(token: Token, name: str) -> Token:
+    return Token(token.text, frozenset({"files", f"files:{name}"}), prep=token.prep)
+
+
+def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
+    """Words that name files only where files are spoken of: "CSV files", "translations", "the vendor folder"."""
+    following = rest[0] if rest else Token("?")
+    if is_term(following, "folder") and is_term(token, "usual_folder"):
+        return Token(token.text, shape="path", prep=token.prep)
+    if token.has("files"):
+        return token
+    if token.text in _FORMATS and (is_term(following, "file_word", "file_kind") or following.text == "or"):
+        return Token(f"*.{token.text.lower()}", shape="path", prep=token.prep)
+    is_head = not following.is_unknown and not following.has("noun:value", "noun:version", "construct")
+    if (name := _BARE_SORTS.get(singular(token.text.rpartition(" ")[2]))) and is_head:
+        return _sort(token, name)
+    if following.has("joiner") and len(rest) > 1 and not rest[1].shape:  # "lint or TypeScript config"
+        head = rest[1].text.rpartition(" ")[2]
+        whole, *others = tokens_of(f"{token.text} {head}")
+        if " " in rest[1].text and whole.has("files") and not others:
+            return _sort(token, whole.meanings("files")[0])
+    return token
+
+
+def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token:
+    if token.quoted and _GENERATORS_MARK.search(token.text):
+        return _sort(replace(token, prep=token.prep.replace("with", "")), "generated")
+    if token.shape == "path":
+        if _COMPOUND_SUFFIX.fullmatch(token.text):
+            return replace(token, text=f"*{token.text}")
+        return replace(token, shape="code") if _NOT_A_FILE.fullmatch(token.text) else token
+    is_path = token.quoted and re.fullmatch(r"[\w*.-]+", token.text) and _is_shown_a_path(token, rest, statement)
+    return replace(token, shape="path") if is_path else token
+
+
+def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) -> bool:
+    """A single quoted word."""
+    if any(is_term(following, "folder") or following.text.lower() in ("file", "files") for following in rest[:1]):
+        return True
+    is_handled = statement.has(*HANDLING, "act:commit")
+    if _FILE_NAME.fullmatch(token.text):
+        is_attribute = token.text in _NAMING["not_files"] or _NOT_A_FILE.fullmatch(token.text)
+        return not is_attribute and (is_handled or bool(statement.things("path")))
+    is_lower_name = token.shape == "name" and token.text.islower()
+    if token.prep:
+        is_source = token.prep == "from" and says(statement.under(""), "file_word")
+        return is_lower_name and (token.prep == "in" or is_source)
+    is_by_verb = token.text.isalpha() and statement.has("verb:touch", "verdict:untouchable", "act:commit")
+    glosses = [t for o in statement.beside[:3] if o.mood == "none" for t in o.main if not (t.prep or t.shape)]
+    is_glossed = says(glosses, "file_word", "folder", "making") or any_has(glosses, "files")
+    is_glossed = is_glossed or says(statement.surroundings[-6:], "folder", "layout")
+    is_entry = any(other.words[:1] == [token] for other in statement.beside[:1])
+    return (is_lower_name and is_by_verb) or (is_handled and is_entry and is_glossed)
+
+
+def _cut_off(statement: Statement) -> list[Token]:
+    """The first of "`a` or `b` are generated", if that was read as a clause of its own."""
+    if len(statement.beside) < 1 or not statement.things("path", "code"):
+        return []
+    first, second = [*statement.beside[:2], statement][:2]
+    is_bare = first.mood == "none" and not (first.verbs - {"name"} or first.has("noun:copula"))
+    is_fragment = (is_bare or first.says("leave")) and not first.unknown() and first.joiner == "."
+    is_continued = second.joiner in (",", "or") and second.words and second.words[0].shape in ("path", "code")
+    is_cut = is_fragment and is_continued and first.sentence == second.sentence == statement.sentence
+    return [replace(token, prep="") for token in first.words[-1:] if token.shape == "path" and is_cut]
+
+
+def _antecedent(statement: Statement) -> list[Token]:
+    """For a ban with only "it" or "this folder" for an object: the files that were named before."""
+    is_pointing = (
+        statement.has("noun:pronoun")
+        or statement.says("ones", "out")
+        or any_has(statement.words[-1:], "verb:edit", "mark:filler")
+    )
+    has_object = any(token.shape or token.has("files") for token in statement.main) or statement.says("code")
+    is_narrowed = any(token.text != "out" for token in strange(statement.under("")))
+    if not statement.bans or not is_pointing or has_object or is_narrowed:
+        return []
+    is_called = statement.has("noun:file")
+    if is_called and not (statement.says("this", "these", "those", "that") and statement.has(*HANDLING)):
+        return []
+    before = [o for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing") or o.bans]
+    titles = [frame for frame in statement.frames[-2:] if is_called]
+    sources = [Statement(main=statement.part("after", "if")), *before, *titles]
+    return [replace(token, prep="") for token in next(filter(None, map(_opening_files, sources)), [])[:3]]
+
+
+def _entry(statement: Statement) -> list[Token]:
+    """In "`l10n/`: translation files. Do not edit", the path says more than its gloss."""
+    if not statement.bans or len(statement.beside) < 2 or any(token.shape for token in statement.main):
+        return []
+    entry, gloss = statement.beside[:2]
+    sorts = {token.text for token in statement.main if token.has("files")}
+    is_borrowed = sorts <= {token.text for token in gloss.main} and not strange(statement.main)
+    is_glossed = gloss.mood == "none" and gloss.joiner in ":-" and says(gloss.main, "file_word", "folder", "file_kind")
+    names = [token for token in entry.words if token.quoted and re.fullmatch(r"[\w*./-]+", token.text)]
+    is_entry = names == entry.words and is_glossed and is_borrowed and statement.has(*HANDLING)
+    return [replace(token, shape="path") for token in names if is_entry]
+
+
+def _opening_files(statement: Statement) -> list[Token]:
+    opening = as_sorts(statement.main)[:4]
+    return [token for token in opening if token.shape == "path" or (token.has("files") and not token.has("language"))]
