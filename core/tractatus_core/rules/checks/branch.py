@@ -115,11 +115,8 @@ class BranchName(BaseCheck):
         if self.longest:
             return f"Keep its name to {self.longest} characters." * (len(name) > self.longest)
         is_fitting = any(fits(form, name) for form in self.formats)
-        return (
-            "Name it otherwise." * is_fitting
-            if self.forbidden
-            else f"Name it like `{self.formats[0]}`." * (not is_fitting)
-        )
+        advice = "Name it otherwise." if self.forbidden else f"Name it like `{self.formats[0]}`."
+        return advice if is_fitting == self.forbidden else ""
 
 
 class PullRequestBase(BaseCheck):

@@ -15,7 +15,30 @@ FILES = [
     ("Keep `.ipynb` files out of `src/`.", ["creating `*.ipynb` among `src/`"]),
     ("Vue components use PascalCase filenames.", ["creating components with a name that is not PascalCase"]),
 ]
+SORTS = [
+    ("Leave the Xcode project alone.", ["changing Xcode's project files"]),
+    ("Never edit the PO files.", ["changing `*.po`"]),
+    (
+        "Never change the formatter or ESLint config.",
+        ["changing the formatters' configuration or ESLint's configuration"],
+    ),
+    ("`site` - built files, never edit them", ["changing `site`"]),
+    ("## `old_api/`\nNever change this folder.", ["changing `old_api/`"]),
+    ("Diagrams belong in `design/`.", ["creating diagrams, other than `design/`"]),
+    ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
+]
+NAMES = [
+    ("Use PascalCase for types, snake_case for files.", ["creating source files with a name that is not snake_case"]),
+    ("Filenames: `kebab-case.ts`", ["creating `*.ts` with a name that is not kebab-case"]),
+    ("Always branch from `trunk`.", ["starting a branch from a long-lived branch other than `trunk`"]),
+    ("A branch name must never start with `bot/`.", ["creating a branch named `bot/*`"]),
+    ("Branch names must be at most 40 characters.", ["creating a branch with a name of more than 40 characters"]),
+    ("Wrap commit bodies at 80 columns.", ["a commit message without a body wrapped at 80 characters"]),
+    ("Never put a ticket number in the commit subject.", ["a commit's subject with a ticket's number"]),
+]
 VALUES = [
+    ("Node must be 20 or newer.", ["setting Node's version to anything earlier than 20"]),
+    ("Never raise the target SDK.", ["changing the value of `targetSdk`"]),
     ("The API must be on port 4000.", ["using any port but 4000 for api"]),
     ("MySQL answers on 3311. The stock 3306 is taken.", ["using any port but 3311 for mysql, such as 3306"]),
     ("Don't upgrade React past 18.", ["setting `react` to anything later than 18"]),
@@ -42,11 +65,17 @@ MENTIONS = [
     "The docs site runs at http://localhost:4321.",
     "We upgraded to React 19 last month.",
     "Requires Node 18 or later.",
-    "Wrap commit bodies at 72 columns.",
+    "Never change files that are listed in `.npmignore`.",
+    "Don't write inline snapshots by hand.",
+    "Name API files in PascalCase.",
+    "## Adding a driver\n* Add tests in `tests/drivers/`",
+    "Use Ruby 3.2 - 3.4.",
     "`main` is always deployable.",
 ]
 
 
-@pytest.mark.parametrize(("markdown", "checks"), [*FILES, *VALUES, *GIT, *((text, []) for text in MENTIONS)])
+@pytest.mark.parametrize(
+    ("markdown", "checks"), [*FILES, *SORTS, *NAMES, *VALUES, *GIT, *((text, []) for text in MENTIONS)]
+)
 def test_a_rule_about_files_values_or_git_compiles_to_what_it_says(markdown, checks):
     assert [check.describe() for directive in read_directives(markdown) for check in directive.checks] == checks
