@@ -53,7 +53,8 @@ def _parts(statement: Statement) -> list[Part]:
         any_has(words, "noun:message", "act:commit", "noun:git", "trait:conventional") for words in (own, *nearby)
     )
     is_of_git = is_of_git or any(token.text.startswith("subject line") for token in own)
-    is_of_commits = any_has(tokens, "noun:message", "act:commit") or (is_subject and is_of_git)
+    is_of_the_act = any_has(tokens, "act:commit") and not any_has(tokens, "noun:pr_title")
+    is_of_commits = any_has(tokens, "noun:message") or is_of_the_act or (is_subject and is_of_git)
     is_everywhere = tokens is not own and statement.bans and not statement.has("trait:conventional")
     parts: list[Part] = ["commit"] if is_of_commits or (is_implied and (not tokens or is_everywhere)) else []
     is_titled = any(token.text.lower().startswith(("title", "name", "prefix")) for token in (*own, *tokens))

@@ -36,13 +36,14 @@ def pinned(statement: Statement) -> Iterator[Check]:
     is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
-    is_open = is_open or (bool(label) and not is_labelled and len(statement.unknown()) > 1)
+    is_open = is_open or (bool(label) and not is_labelled and len(statement.unknown()) > 1 + is_exclusive(statement))
     if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
     paths = tuple(token.text for token in statement.things("path", preps=("in",)) if token.text.endswith("/"))
     for found in filter(None, (_CAPPED.fullmatch(token.text) for token in statement.things("code", "command"))):
         yield PinnedValue(subject=found[1], value=found[3], bound="below" if found[2] == "<" else "at_most")
+    label = [] if any(_known([token]) for token in statement.main) else label
     for subject, version, between in _pairs([*label, *statement.main], is_pinning or says(statement.main, "holding")):
         bound: Bound = "below" if says(between, "ceiling") else "exact"
         yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
@@ -51,7 +52,8 @@ def pinned(statement: Statement) -> Iterator[Check]:
 def floored(statement: Statement) -> Iterator[Check]:
     """ "Python must be 3.11 or later"."""
     is_floor = says(statement.main, "floor") or any(re.fullmatch(r"[\d.]+\+", t.text) for t in statement.main)
-    if is_floor and statement.demands and not (strange(statement.main, "floor", "supporting") or statement.leans_on):
+    is_told = statement.demands and not statement.has("sign:needs")  # "requires" tells what to install
+    if is_floor and is_told and not (strange(statement.main, "floor", "supporting") or statement.leans_on):
         words = [
             replace(t, text=t.text.removesuffix("+"), shape="number") if t.text[1:].endswith("+") else t
             for t in statement.main
