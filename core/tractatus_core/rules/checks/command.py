@@ -11,7 +11,7 @@ from typing import Literal
 import re2
 from pydantic import Field
 
-from tractatus_core.effects.model import Run
+from tractatus_core.effects.model import Run, is_known
 from tractatus_core.effects.programs import read_invocation, usual_name
 from tractatus_core.events import OtherTool, Shell, ToolEvent
 from tractatus_core.rules.checks import command_patterns as commands
@@ -29,12 +29,14 @@ class ForbiddenCommand(BaseCheck):
     unless: tuple[CommandText, ...] = ()  # an option, a variable, a wrapper or a fuller command that makes it fine
     whole: bool = False  # only when it is not narrowed to some files, packages or tests
     at_root: bool | None = None  # only when run from the project's root, or only when run elsewhere
+    outside: str = ""  # only when run from anywhere but this folder
     piped_to: tuple[CommandText, ...] = ()  # only when its output goes to one of these
     mentioning: tuple[str, ...] = ()  # only when one of these words is in its arguments or variables
 
     def describe(self) -> str:
         text = f"running {commands.in_words(self.command)}" + (" on everything" if self.whole else "")
         text += {None: "", True: " from the root", False: " outside the root"}[self.at_root]
+        text += f" outside `{self.outside}`" if self.outside else ""
         text += f" for {either(self.mentioning)}" if self.mentioning else ""
         text += f" piped to {either(map(commands.in_words, self.piped_to))}" if self.piped_to else ""
         return text + (f", unless with {either(map(commands.in_words, self.unless))}" if self.unless else "")
@@ -45,6 +47,8 @@ class ForbiddenCommand(BaseCheck):
             return shell_examples(f"{stopped} | {commands.sample(self.piped_to[0])}", stopped)
         if self.mentioning:
             return shell_examples(f"TARGET={shlex.quote(self.mentioning[0])} {stopped}", f"echo {shlex.quote(stopped)}")
+        if self.outside:
+            return shell_examples(stopped, f"cd {shlex.quote(self.outside)} && {stopped}")
         if self.at_root is not None:
             pair = (stopped, f"cd src && {stopped}")
             return shell_examples(*(pair if self.at_root else pair[::-1]))
@@ -70,7 +74,7 @@ class ForbiddenCommand(BaseCheck):
 
     def opposes(self, other: BaseCheck) -> bool:
         runs = [run for text in other.demands() for run in commands.runs_of(text)[:1]]
-        is_limited = self.whole or self.at_root is not None or self.piped_to or self.mentioning
+        is_limited = self.whole or self.at_root is not None or self.outside or self.piped_to or self.mentioning
         return not is_limited and any(commands.matching(self.command, r) and not self._is_excused(r, ()) for r in runs)
 
     def _is_the_case(self, scene: Scene, position: int) -> bool:
@@ -79,9 +83,13 @@ class ForbiddenCommand(BaseCheck):
         said = re.split(r"[\W_]+", " ".join([run.path, *run.args, *run.env.values()]).lower())
         return (
             self.at_root in (None, run.cwd == scene.context.root)
+            and not (self.outside and self._is_at_home(run))
             and (not self.piped_to or any(commands.matching(text, r) for text in self.piped_to for r in readers))
             and (not self.mentioning or any(word.lower() in said for word in self.mentioning))
         )
+
+    def _is_at_home(self, run: Run) -> bool:
+        return not is_known(run.cwd) or f"/{os.path.normpath(self.outside).strip('/')}/" in f"{run.cwd}/"
 
     def _is_excused(self, run: Run, earlier: Sequence[Run]) -> bool:
         wrappers = [other for other in earlier if any(name.split()[0] == other.program for name in run.wrappers)]
@@ -114,6 +122,8 @@ class ForbiddenCommand(BaseCheck):
         return f"{excuse.replace('*', 'example')} {stopped}" if is_prefix else commands.sample(excuse)
 
     def _advice(self) -> str:
+        if self.outside:
+            return f"Run it from `{self.outside}`."
         return f"Run it with `{self.unless[0]}`." if self.unless and not self.instead else ""
 
 

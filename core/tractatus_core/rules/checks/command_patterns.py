@@ -27,8 +27,10 @@ _TOOLS = load("vocabulary/tools")
 _SCRIPT_RUNNERS = frozenset(_TOOLS["script_runners"])
 _TARGET_RUNNERS = frozenset(_TOOLS["target_runners"])
 _JOB_RUNNERS = _TARGET_RUNNERS | {"tox", "nox"}
+_TASK_RUNNERS = _TARGET_RUNNERS | frozenset(_TOOLS["task_runners"])
 _INTERPRETERS = frozenset(_TOOLS["interpreters"])
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{\w[^{}]*\}|\$\{?\w+\}?")
+_SAMPLE_WORD = re.compile(_TOOLS["sample_words"])
 _OPTIONAL = re.compile(r"\s\[[^\[\]]*\]|\s(?:\.\.\.|…)(?=\s|$)|\s#.*")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
@@ -52,6 +54,7 @@ class Pattern:
     options: Mapping[str, tuple[str, ...]]
     env: Mapping[str, str]
     wrappers: tuple[str, ...] = ()
+    lacking: tuple[str, ...] = ()  # options with which the command does something else
 
     def matches(self, run: Run) -> bool:
         words = self._words_after_program(run)
@@ -61,6 +64,7 @@ class Pattern:
             and all(_has_option(run, option, values) for option, values in self.options.items())
             and all(name in run.env and _is_set(run.env[name], value) for name, value in self.env.items())
             and all(wrapper in run.wrappers for wrapper in self.wrappers)
+            and not run.has(*self.lacking)
         )
 
     def is_whole(self, run: Run) -> bool:
@@ -91,6 +95,8 @@ class Pattern:
             return None if self.program == ANY_PROGRAM and run.program in _TOOLS["plain_programs"] else run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
+        if run.program in _TASK_RUNNERS and ":" in self.program and self.program in run.words[:2]:
+            return run.words[run.words.index(self.program) + 1 :]
         if run.program in _INTERPRETERS and run.words and _is_script_named(run.words[0], self.program):
             return run.words[1:]
         return None
@@ -112,7 +118,12 @@ class Pattern:
 @lru_cache(maxsize=8192)
 def patterns_of(text: str) -> tuple[Pattern, ...]:
     if text.startswith("@") and text[1:] in ACTIVITIES:
-        return tuple(pattern for member in ACTIVITIES[text[1:]]["commands"] for pattern in patterns_of(member))
+        activity = ACTIVITIES[text[1:]]
+        return tuple(
+            replace(pattern, lacking=(*pattern.lacking, *activity.get("not_with", {}).get(member, ())))
+            for member in activity["commands"]
+            for pattern in patterns_of(member)
+        )
     return tuple(map(pattern_of, spellings(text)))
 
 
@@ -169,9 +180,15 @@ def runs_of(text: str) -> list[Run]:
 def split(text: str) -> list[str]:
     text = _PLACEHOLDER.sub("*", _OPTIONAL.sub("", text.removeprefix("$ ")))
     try:
-        return shlex.split(text)
+        words = shlex.split(text)
     except ValueError:
-        return text.split()
+        words = text.split()
+    return [*words[:1], *("*" if _SAMPLE_WORD.fullmatch(word) else word for word in words[1:])]
+
+
+def is_placeholder(word: str) -> bool:
+    """It stands for whatever file or name the case calls for."""
+    return bool(_PLACEHOLDER.search(word) or _SAMPLE_WORD.fullmatch(word.rpartition("=")[2]))
 
 
 def matching(text: str, run: Run) -> Pattern | None:

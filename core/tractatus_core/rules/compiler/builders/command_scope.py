@@ -1,18 +1,22 @@
 """Whether a ban is about running commands, and whether it holds for every run."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.compiler.builders.command_text import (
     commands_in,
 )
 from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
+from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.shapes import is_script
 from tractatus_core.rules.compiler.statements import Statement, is_referent
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
 _RUNNING = {"run", "use", "succeed", "install", "finish", "begin"}
+_OF_A_RUN = ("verb:run", "verb:use", "noun:agent", "noun:copula", "job", "mark", "joiner")
 _OBJECTS = ("files", "construct", "noun:secret", "noun:green", "noun:runtime", "trait")
 
 
@@ -44,6 +48,8 @@ def unconditional(statement: Statement) -> Statement:
     is_particular = statement.things("option", "variable") or any(" " in t.text for t in statement.things("command"))
     if is_particular and (say(parts["if"], "trouble") or any_has(parts["if"], "verb:fail")):
         del parts["if"]
+    if any_has(main, "verb:run") and not any(map(is_referent, main)):
+        main = [Token.meaning("job:dev_server") if say([t], "served") and not t.prep else t for t in main]
     if any_has(parts["before"], "noun:person") and not commands_in(parts["before"]):  # "until I have seen it"
         del parts["before"]
     if statement.mood == "ask" and any_has(parts["before"], "verb:run") and not any(map(is_referent, parts["before"])):
@@ -57,6 +63,18 @@ def unconditional(statement: Statement) -> Statement:
     return replace(statement, main=main, parts=parts)
 
 
+def holds_at_times(statement: Statement) -> bool:
+    """ "When you run X, never pass `--y`" has no condition: it only says whose option that is."""
+    condition = statement.part("if")
+    is_of_some_work = any_has(condition, "files") and any_has(condition, "verb:edit", "noun:change", "cue:only")
+    if is_of_some_work or any_has(statement.under("for"), "noun:change") or (condition and statement.leans_on):
+        return True
+    is_of_a_run = all(t.is_mark or t.shape == "command" or t.has(*_OF_A_RUN) for t in condition)
+    if is_of_a_run and (statement.things("option", "variable") or not commands_in(condition)):
+        statement = replace(statement, parts={**statement.parts, "if": []})
+    return is_conditional(statement)
+
+
 def is_of_running(statement: Statement) -> bool:
     if statement.says("not") and any_has(statement.part("if"), "noun:agent") and statement.has("verb:run"):
         return False  # "if you have not run X"
@@ -65,6 +83,9 @@ def is_of_running(statement: Statement) -> bool:
         return False  # "(no commits)"
     if any_has(statement.under("in"), "files:dockerfiles", "files:scripts", "files:shell", "files:ci"):
         return False  # it is about what those files hold
+    is_in_tests = any_has(statement.under("in"), "files:tests") and not statement.has("verb:run")
+    if is_in_tests or "import" in statement.verbs:
+        return False
     if say(statement.part("unless"), "later"):
         return False  # what is run afterwards cannot be known yet
     if statement.is_lead_in and not (statement.things("command") or statement.acts):
@@ -87,7 +108,19 @@ def has_object(statement: Statement) -> bool:
     is_of_a_branch = statement.has("act:commit") and any(o.bans and o.says("main", "master") for o in statement.beside)
     is_release = statement.acts in (["deploy"], ["publish"])
     is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
-    return bool(statement.unknown() or is_restricted or is_of_a_branch or (objects and not is_release))
+    is_of_one_sort = statement.has(*SHARING_TAGS, "act:amend") and _is_one_sort_of_sharing(statement)
+    return bool(
+        statement.unknown() or is_restricted or is_of_a_branch or is_of_one_sort or (objects and not is_release)
+    )
+
+
+def _is_one_sort_of_sharing(statement: Statement) -> bool:
+    """ "No blind commits", "never commit to save your place", "`out/` is generated (do not commit)"."""
+    named = [token for other in statement.beside if other.sentence == statement.sentence for token in other.main]
+    is_of_files = statement.joiner != "." and any(t.shape == "path" or t.has("files:generated") for t in named)
+    is_adjective = any(word.has("act") and after.has("sign:file") for word, after in pairwise(statement.main))
+    has_purpose = any_has(statement.under("to"), "verb")
+    return say(statement.main, "sorts") or is_of_files or is_adjective or has_purpose
 
 
 def is_narrowed(statement: Statement) -> bool:
@@ -96,7 +129,7 @@ def is_narrowed(statement: Statement) -> bool:
     first, after = things[0], [token for token in statement.after(things[0]) if not token.is_mark]
     is_particular = any(" " in token.text or token.shape in ("option", "variable") for token in things)
     strange = [token for token in statement.unknown("") if token not in after]
-    is_means = first.prep in ("with", "example") and (first.quoted or is_particular)
+    is_means = first.prep == "example" or (first.prep == "with" and (first.quoted or is_particular))
     is_other_act = strange and not is_means and not statement.verbs & _RUNNING
     is_attribute = not first.quoted and any(
         t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
@@ -112,4 +145,7 @@ def is_narrowed(statement: Statement) -> bool:
     is_in_one_case = statement.unknown("on", "in", "with") or (
         statement.has("noun:copula") and first.prep == "with" and not first.quoted
     )
-    return bool(is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case)
+    is_restricted = not is_particular and any_says(after[:2], "that") and len(after) > 2  # "git commands that push"
+    return bool(
+        is_restricted or is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case
+    )

@@ -1,5 +1,6 @@
 """A statement as a rule about commands reads it: some words narrow nothing there, and some are programs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,13 +8,15 @@ from dataclasses import replace
 from tractatus_core.rules.compiler.builders.command_text import commands_in, program_of
 from tractatus_core.rules.compiler.shapes import EVERYDAY
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 from tractatus_resources import load
 
 RUNNING = load("vocabulary/running")
 
 _WORDS = {name: frozenset(words.split()) for name, words in RUNNING["words"].items()}
 _KIN = [frozenset(programs.split()) for programs in RUNNING["kin"].values()]
+_DETERMINERS = ("a", "the", "any", "each", "every", "your", "this")
+_TASK = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][\w-]*)+")
 _FILLER = frozenset({"mark", "mark:filler"})
 
 
@@ -49,6 +52,8 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
             found.append(replace(token, text=f"{program} {word}", shape="command"))
         elif token.shape == "command" and token.has("verb") and any_has(found[-1:], "prep"):  # "with curl"
             found.append(Token(token.text, shape="command", prep=found[-1].prep))
+        elif token.shape == "code" and _TASK.fullmatch(token.text) and statement.has("verb:run"):
+            found.append(replace(token, shape="command"))
         elif not token.shape and word in EVERYDAY and (is_category or _is_program(word, found, statement)):
             found.append(Token(word, shape="command", prep=token.prep))
         else:
@@ -67,6 +72,8 @@ def _is_program(word: str, before: Sequence[Token], statement: Statement) -> boo
     """As "black" and "docker" are after "run", beside an option, or set against their kin."""
     last = [token for token in before if not token.has("mark")][-1:]
     if word in ("just", "next", "more", "less", "go", "make") and not any_has(before[-1:], "verb:run", "prep:with"):
+        return False
+    if word in _WORDS["nouns"] and any_says(before[-1:], *_DETERMINERS):
         return False
     if any_has(last, "verb:run") or (any_has(last, "prep") and statement.things("option")):
         return True

@@ -11,6 +11,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text, order
 from tractatus_core.rules.compiler.builders.command_scope import (
     has_object,
+    holds_at_times,
     is_narrowed,
     is_of_running,
     unconditional,
@@ -24,7 +25,6 @@ from tractatus_core.rules.compiler.builders.command_text import (
     without_launcher,
 )
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
-from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.shapes import is_script
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -42,10 +42,9 @@ def banned(statement: Statement) -> Iterator[Check]:
     if say(statement.main, "piping"):
         yield from _pipes(statement)
         return
-    if not is_of_running(statement) or (statement.leans_on and statement.part("if")) or is_conditional(statement):
+    if not is_of_running(statement) or holds_at_times(statement):
         return
-    tools = [t.text for t in statement.main if t.text in _TOOLS["agent_tools"] or t.text.startswith("mcp__")]
-    yield from (ForbiddenTool(tool=tool) for tool in tools)
+    yield from (ForbiddenTool(tool=tool) for tool in _agent_tools(statement))
     targets = [t for t in statement.under("on", "to", "in") if t.text.lower() in RUNNING["targets"]]
     mentioning = tuple(word for token in targets for word in RUNNING["targets"][token.text.lower()])
     rest = [t for t in statement.main if not (targets and t.prep == targets[0].prep and not t.has("act"))]
@@ -76,6 +75,15 @@ def reserved(statement: Statement) -> Iterator[Check]:
         yield from banned(replace(statement, main=kept, mood="forbid"))
 
 
+def _agent_tools(statement: Statement) -> Iterator[str]:
+    if statement.unknown("for", "to", "on") or statement.things("address"):
+        return
+    for token, following in pairwise([*statement.main, Token("")]):
+        is_called_so = following.text == "tool" and token.text in _TOOLS["everyday_agent_tools"]
+        if is_called_so or token.text in _TOOLS["agent_tools"] or token.text.startswith("mcp__"):
+            yield token.text.removesuffix("()")
+
+
 def _pipes(statement: Statement) -> Iterator[Check]:
     readers = commands_in(statement.under("to", "with"), True)
     readers += _SHELLS if statement.says("shell") or set(readers) & set(_SHELLS) else ()
@@ -91,6 +99,8 @@ def _commands(statement: Statement) -> list[str]:
         places = [] if statement.things("option") else places
         statement = replace(statement, main=[token for token in statement.main if token not in places])
     named = _named(statement)
+    if commands_in(named) == ["git"] and statement.says("that") and statement.has("verb:edit", "verb:write"):
+        return ["@git_write"]
     options = [token.text for token in statement.things("option", "variable")]
     if is_narrowed(statement) if named or options else has_object(statement):
         return []
@@ -129,15 +139,25 @@ def _with_options(
         for command, token in zip(commands, named, strict=True)
         if is_list and (token.prep in ("", "example") or " -" in command)
     ]
-    hosts = [command for command in commands if command not in alone] or _activities(statement)
+    activities = _activities(statement)
+    alone += [name for name in activities if name == "@watch"]  # a mode, which is no command
+    hosts = [command for command in commands if command not in alone] or [a for a in activities if a not in alone]
     hosts = hosts or [command.partition(" -")[0] for command in alone[-1:] if " -" in command and len(alone) == 1]
     if not hosts:
         is_distinct = all(len(option) > 4 and option != "--all" for option in options)
-        described = [other for other in (*statement.frames[-1:], *statement.beside) if other.mood == "none"]
+        described = [other for other in (*statement.frames[-1:], *statement.beside) if _sets_the_scene(other)]
         described += [replace(statement, main=statement.recommended)] * statement.is_contrast
-        nearby = command_text.host_nearby(statement, [] if is_distinct and options != ["--force"] else described)
+        is_general = set(options) <= set(_TOOLS["general_options"]) or (is_distinct and statement.is_contrast)
+        is_general = is_general or any(option[0] != "-" for option in options)
+        nearby = command_text.host_nearby(statement, [] if is_general else described)
         hosts = [nearby or "*"] if nearby or is_distinct else [command.partition(" -")[0] for command in alone[:1]]
     return [*alone, *(command_text.with_option(host, option) for host in hosts for option in options)]
+
+
+def _sets_the_scene(statement: Statement) -> bool:
+    """It names the command in hand, rather than one to turn to."""
+    is_advice = statement.says("instead") or statement.joiner in (";", "-", ",")
+    return statement.mood == "none" or (statement.mood == "order" and not is_advice)
 
 
 def _activities(statement: Statement) -> list[str]:

@@ -12,7 +12,6 @@ from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_
 from tractatus_core.rules.compiler.builders.order_conditions import case_of, changed_files, files_concerned, is_narrow
 from tractatus_core.rules.compiler.builders.order_gates import (
     GATES,
-    SHARING,
     SHARING_TAGS,
     WHEN_FINISHED,
     checking_commands,
@@ -20,15 +19,16 @@ from tractatus_core.rules.compiler.builders.order_gates import (
     hooks_in,
     sharing,
 )
+from tractatus_core.rules.compiler.builders.order_steps import needs_of
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
 _LOOKING = re.compile(_TOOLS["looking_commands"])
-_JOBS = ("tests", "e2e", "lint", "format", "typecheck", "build")
 _WHEN_DONE = ("@commit", "@pull_request", FINISH)
+_WHEN_SHARED = ("@commit", "@pull_request")
 _LONGEST_PASSAGE = 5
 
 
@@ -44,17 +44,17 @@ def checks(statement: Statement) -> Iterator[Check]:
     statement = about_commands(statement)
     is_denial = statement.bans or (statement.mood == "none" and statement.says("not", "no"))  # "you are not done until"
     steps, gates, condition = _forbidden_until(statement) if is_denial else _demanded(statement)
-    if not gates or (statement.bans and not _needs(steps, statement)):
+    if not gates or (statement.bans and not needs_of(steps, statement)):
         steps, gates, condition = _loosely_linked(statement)
     if not gates or say(steps, "later"):
         return
-    changed = changed_files(condition) or files_concerned(statement, steps)
+    changed = changed_files(condition) or (() if is_narrow(condition) else files_concerned(statement, steps))
     if (not changed and is_narrow([*condition, *case_of(statement)])) or _is_optional(statement, gates):
         return
     exempt = [*statement.part("unless", "except"), *(token for other in statement.allowed for token in other.tokens)]
     if not changed and any_has(exempt, "files:markdown", "files:prose"):
         changed = ("@code", "@config")
-    needs = _needs(steps, statement)
+    needs = needs_of(steps, statement)
     is_sharing = any(gate == FINISH or gate[1:] in GATES or gate.startswith(("git ", "gh ")) for gate in gates)
     for need in needs:
         fresh = bool(changed) or (
@@ -62,7 +62,7 @@ def checks(statement: Statement) -> Iterator[Check]:
         )
         if others := tuple(gate for gate in gates if gate not in need):
             is_for_all = (any_has(steps, "noun:whole") and any_has(steps, "job:tests")) or need[0].endswith(" ./...")
-            whole = is_for_all and _is_whole_suite(need[0])
+            whole = is_for_all and not say(steps, "subset") and _is_whole_suite(need[0])
             yield RequiredBefore(run=need, before=others, when_changed=changed, fresh=fresh, whole=whole)
     if (
         not needs
@@ -71,6 +71,7 @@ def checks(statement: Statement) -> Iterator[Check]:
     ):
         files = file_sets([t for t in steps if t.shape == "path" or t.has("files:changelog", "files:changesets")])
         is_known = (changed or statement.part("before")) and not any(token.is_unknown for token in condition)
+        is_known = is_known and not say(statement.tokens, "at_times")
         if files and files != changed and is_known:
             yield RequiredBefore(update=files, before=tuple(gates), when_changed=changed)
 
@@ -110,8 +111,9 @@ def _skipped(statement: Statement) -> list[Token]:
 def _demanded(statement: Statement) -> _Order:
     """ "Run X before Y", "Y only after X", and the ways of saying it with no "before"."""
     steps, condition, before = statement.main, statement.part("if", "after"), statement.part("before")
-    if statement.has("cue:only") and condition and (own := gates_in([token for token in steps if not token.shape])):
-        return _Order(condition, own)
+    if statement.has("cue:only") and condition and (own := _held_back(statement)):
+        is_pointing = all(token.has("noun:pronoun", "verb:succeed", "mark") for token in condition)
+        return _Order([token for other in statement.beside for token in other.main] if is_pointing else condition, own)
     if statement.has("cue:only") and statement.has("verb:succeed", "noun:green") and not (before or condition):
         return _Order([token for token in steps if not token.has(*SHARING_TAGS)], sharing(steps))
     if statement.mood == "order" and sharing(statement.words[:1]) and checking_commands(statement.part("after")):
@@ -127,10 +129,18 @@ def _demanded(statement: Statement) -> _Order:
     if not before:
         return _implied(statement, [token for token in steps if not token.has("act:commit", "act:push")], condition)
     means = [token for token in things_among(before) if token.prep == "with" and not commands_in(steps)]
+    if sharing([token for token in before if not token.shape]) and not checking_commands(steps):
+        means = means or checking_commands(before)  # "format before you commit, by running X"
     gates = gates_in([token for token in before if token not in means])
     if not gates and any_has(before, "verb:create", "verb:read") and statement.has("noun:pr", "act:pull_request"):
         gates = ["@pull_request"]  # "look at the open PRs before you create one"
     return _Order([*steps, *means], gates, condition)
+
+
+def _held_back(statement: Statement) -> list[str]:
+    """The Y of "Y only after X"."""
+    named = commands_in(statement.main) if statement.part("after") else []
+    return gates_in([token for token in statement.main if not token.shape]) or named
 
 
 def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[Token]) -> _Order:
@@ -140,7 +150,14 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     is_gated = statement.has("verb:succeed") or (statement.has("sign:needs") and commands_in(main))
     if is_gated and any_has(subject, *SHARING_TAGS) and not statement.things("option"):  # "every commit must pass X"
         return _Order(steps, gates_in([token for token in subject if not token.shape]), condition)
-    if any_has(main[:1], "verb:finish") and say(main, "everything") and checking_commands(main):
+    is_of_all_work = any_has(subject, "noun:change", "noun:file") and not is_narrow(subject)
+    if is_gated and is_of_all_work and checking_commands(main):  # "all code must pass X"
+        return _Order(steps, _WHEN_SHARED, condition)
+    if (
+        (any_has(main[:1], "verb:finish") or statement.says("last step", "last thing"))
+        and say(main, "everything")
+        and checking_commands(main)
+    ):
         return _Order(steps, WHEN_FINISHED)  # "finish every task with X"
     following = [other for other in statement.beside if other.joiner == "then" and sharing(other.words[:2])]
     if following and statement.mood == "order" and not (condition or statement.unknown() or statement.things("path")):
@@ -153,16 +170,21 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     if statement.followed_by and not condition and is_run and (checking_commands(main) or statement.has("job")):
         return _Order(steps, sharing(statement.followed_by[0].main)[:1])
     label = [token for frame in statement.frames[-2:] for token in frame.main]
-    if any_has(label, "sign:gate") and is_run and (gates := sharing(label)):
+    timing = [token for frame in statement.frames[-2:] for token in frame.part("before")]
+    is_gate = any_has(label, "sign:gate") or bool(hooks_in(label) and say(label, "gating") and checking_commands(main))
+    if is_gate and is_run and (gates := sharing(timing) or sharing(label) or hooks_in(label)):
         return _Order(steps, gates, condition)
     if statement.joiner == ":" and len(label) == 1 and checking_commands(main) and (gates := hooks_in(label)):
         return _Order(steps, gates)
     if any_has(condition, *SHARING_TAGS) and not statement.part("after"):  # "when you commit, run X first"
-        return _Order(steps, gates_in(condition) if statement.says("first") else ())
+        is_ahead = statement.says("first") or any_says(condition, "about", "ready")
+        return _Order(steps, gates_in(condition) if is_ahead else ())
     if changed_files(condition) or any_has(condition, "noun:change", "verb:edit", "noun:done", "verb:finish"):
         is_told = is_run or statement.has("verb:edit", "verb:write") or statement.mood == "require"
         is_vague = statement.leans_on and not commands_in([token for token in main if token.quoted])
-        return _Order(steps, _WHEN_DONE if is_told and not is_vague else (), condition)
+        is_of_all_work = checking_commands(main) or not commands_in(main) or statement.mood == "require"
+        is_owed = (changed_files(condition) or is_of_all_work) and not statement.has("cue:only")
+        return _Order(steps, _WHEN_DONE if is_told and is_owed and not is_vague else (), condition)
     return _Order(steps, _WHEN_DONE if changed_files(subject) and statement.has("cue:require") else (), subject)
 
 
@@ -183,7 +205,7 @@ def _loosely_linked(statement: Statement) -> _Order:
     is_long = len([other for other in passage if other.joiner != "→"]) > _LONGEST_PASSAGE
     if not steps or is_long or statement.is_sample or statement.part("rejected") or any(map(_rules_out, passage)):
         return _Order(())
-    if statement.says("uses"):  # what the check is made of
+    if statement.says("uses") or say(statement.part("if"), "trouble"):  # what the check is made of, or a cure
         return _Order(())
     spelled_out = [o for o in passage if o.part("before") and o.demands and checking_commands(o.main)]
     is_added = statement.joiner in (",", "and") and all(token.prep == "example" for token in steps)
@@ -194,7 +216,8 @@ def _loosely_linked(statement: Statement) -> _Order:
     if is_automatic or not (any_has(words, "sign:order") or any(map(_orders, passage))):
         return _Order(())
     condition = statement.part("if") if changed_files(statement.part("if")) else ()
-    return _Order(steps, sharing(statement.tokens) or sharing(words), condition)
+    timing = [token for other in passage for token in other.part("before")]
+    return _Order(steps, sharing(statement.tokens) or sharing(timing) or sharing(words), condition)
 
 
 def _rules_out(statement: Statement) -> bool:
@@ -206,6 +229,7 @@ def _rules_out(statement: Statement) -> bool:
 def _orders(statement: Statement) -> bool:
     """It puts one thing before another."""
     is_held_back = statement.bans and statement.joiner != "(" and bool(sharing(statement.main))
+    is_held_back = is_held_back and not (statement.things("path") or statement.has("files:generated", "noun:secret"))
     is_outright = any_has(statement.words[:1], "sign:negation") and statement.tokens == statement.main
     is_timed = sharing(statement.part("before")) or (sharing(statement.main) and statement.part("without"))
     return bool(
@@ -233,31 +257,6 @@ def _is_optional(statement: Statement, gates: Sequence[str]) -> bool:
     asides = [other for other in statement.beside if other.joiner in "(-" and not other.things("command")]
     has_exception = not statement.bans and any(token.is_unknown for token in statement.part("unless", "except"))
     is_wordy = FINISH in gates and len(statement.unknown()) > 3
-    return has_exception or is_wordy or any(o.hedged or o.mood == "allow" or o.part("if") for o in asides)
-
-
-def _needs(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]]:
-    """Each is a choice of commands, one of which must pass."""
-    if any_has(steps[:2], "verb:read", "verb:place") and not any(token.prep == "with" for token in things_among(steps)):
-        return []
-    quoted = commands_in([token for token in steps if token.quoted], any_has(steps, "verb:run"))
-    is_spelled_out = statement.is_lead_in or any(o.joiner in ":-" and commands_in(o.main) for o in statement.beside)
-    named = quoted or commands_in([] if is_spelled_out else steps, any_has(steps, "verb:run"))
-    commands = [text for text in named if " " in text or not any(text in other and " " in other for other in named)]
-    if commands and any_has(steps, "joiner:or"):
-        return [tuple(command.split("&&")[-1].strip() for command in commands)]
-    if commands:
-        parts = [part.strip() for command in commands for part in command.split("&&")]
-        return [
-            (f"{part} run" if part in ("pre-commit", "prek") else part,)
-            for part in parts
-            if part and not part.startswith(("cd ", "git add", "source ", "export ", *SHARING))
-        ]
-    if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
-        return []
-    is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")
-    jobs = [*meanings(steps, "act"), *(meanings(steps, "job") if is_run else ())]
-    jobs += ["format"] * (bool(jobs) and any(token.text.lower() == "format" for token in steps))
-    if statement.says("fix") and not is_run:  # "fix the lint errors"
-        return []
-    return [(f"@{job}",) for job in dict.fromkeys(jobs) if job in _JOBS]
+    is_at_times = say([token for token in statement.tokens if token.prep == "as"], "at_times")
+    is_excused = any((o.hedged or o.mood == "allow" or o.part("if")) and not o.has("verb:run") for o in asides)
+    return has_exception or is_wordy or is_at_times or is_excused

@@ -8,7 +8,7 @@ from tractatus_core.rules.compiler.builders.command_words import say
 from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 
 _CHANGING = ("verb:edit", "verb:touch", "verb:write", "verb:create", "verb:delete", "noun:change")
 
@@ -17,7 +17,11 @@ def changed_files(condition: Sequence[Token]) -> tuple[str, ...]:
     is_one_sort = any_has(condition, "sign:some_tests", "job:e2e") or any(
         word.is_unknown and after.has("files") for word, after in pairwise(condition)
     )  # "integration test code" is not all test code
-    is_told = any_has(condition, *_CHANGING) and not is_one_sort
+    is_about_more = say(condition, "trouble") or any(
+        word.has("files") and after.is_unknown for word, after in pairwise(condition)
+    )  # "when fixing test failures", "after changing a Go service"
+    is_about_more = is_about_more and not any(token.shape == "path" for token in condition)
+    is_told = any_has(condition, *_CHANGING) and not (is_one_sort or is_about_more or any_says(condition, "pulling"))
     return tuple(name for name in file_sets(condition) if name != "@code") if is_told else ()
 
 
@@ -28,13 +32,13 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
     label = label if statement.joiner == ":" else []
     label = label[-1:] if any_has(label[-1:], "language") else label
     is_by_files = (len(label) <= 3 or any_has(label, "prep:on")) and any_has(label, "language", "noun:change")
-    main = statement.main
+    main, before = statement.main, statement.part("before")
     subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run")), 0)]
     about = main if statement.bans or statement.under("on", "for") else subject
     about = [token for token in about if commands_in(steps) and not commands_in([token])]
     return (
         _files(label if is_by_files else [])
-        or _files([token for token in statement.part("before") if not commands_in([token])])
+        or _files([] if any_has(before, "verb:run") else [token for token in before if not commands_in([token])])
         or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
     )

@@ -13,14 +13,30 @@ _TOOLS = load("vocabulary/tools")
 _CHECKING = re.compile(_TOOLS["checking_commands"])
 SHARING = ("git commit", "git push", "gh pr create")
 SHARING_TAGS = ("act:commit", "act:push", "act:pull_request", "noun:message", "noun:pr")
-GATES = ("commit", "push", "pull_request", "merge_pr", "publish", "deploy", "tag", "migrate", "stage", "new_branch")
+GATES = (
+    "commit",
+    "push",
+    "pull_request",
+    "merge_pr",
+    "publish",
+    "deploy",
+    "tag",
+    "migrate",
+    "stage",
+    "new_branch",
+    "rebase",
+)
 WHEN_FINISHED = ("@pull_request", FINISH)
 _HOOKS = {"pre-commit": "@commit", "pre-push": "@push", "pre-pr": "@pull_request"}
 
 
 def checking_commands(tokens: Sequence[Token]) -> list[Token]:
     """All that are quoted, if one of them checks something."""
-    quoted = [token for token in tokens if token.quoted and commands_in([token]) and not token.text.startswith(SHARING)]
+    quoted = [
+        token
+        for token in tokens
+        if token.quoted and commands_in([token]) and not token.text.startswith(("git ", "gh "))
+    ]
     return quoted if any(_CHECKING.search(token.text) for token in quoted) else []
 
 
@@ -42,11 +58,17 @@ def hooks_in(tokens: Sequence[Token]) -> list[str]:
 def gates_in(tokens: Sequence[Token]) -> list[str]:
     acts = ["merge_pr" if act == "merge" else act for act in meanings(tokens, "act")]
     acts += ["commit"] * any_has(tokens, "noun:message") + ["pull_request"] * any_has(tokens, "noun:pr")
-    gates = [*(f"@{act}" for act in acts if act in GATES), *commands_in(tokens)]
+    gates = [f"@{act}" for act in acts if act in GATES]
+    gates += commands_in([token for token in tokens if token.quoted or " " in token.text or not gates])
     if gates:
         is_also_finishing = any_has(tokens, "joiner:or") and any_has(tokens, "verb:finish")
         return list(dict.fromkeys(gates)) + [FINISH] * is_also_finishing
-    if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing"):
-        is_submitting = any(token.text.lower().startswith("submit") for token in tokens)
+    if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing") or _quotes_done(tokens):
+        is_submitting = any(token.text.lower().startswith("submi") for token in tokens)
         return ["@push", "@pull_request"] if is_submitting else list(WHEN_FINISHED)
-    return [f"@{job}" for job in meanings(tokens, "job") if any_has(tokens[:2], "verb:run")]
+    is_named = all(token.has("job", "mark", "joiner") and not token.has("sign:some_tests") for token in tokens)
+    return [f"@{job}" for job in meanings(tokens, "job") if is_named or any_has(tokens[:2], "verb:run")]
+
+
+def _quotes_done(tokens: Sequence[Token]) -> bool:
+    return any(token.quoted and token.text.lower() in ("done", "complete", "finished") for token in tokens)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks import command_patterns
@@ -13,7 +14,7 @@ from tractatus_core.rules.compiler.builders.command_text import commands_in, is_
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, are_kin, say
 from tractatus_core.rules.compiler.builders.commands import banned, reserved
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has, meanings, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -22,14 +23,15 @@ _JOBS = ("tests", "lint", "format", "build", "deploy")
 
 def required(statement: Statement) -> Iterator[Check]:
     statement = about_commands(statement)
-    if any(token.is_unknown for token in statement.part("if")):
+    if any(token.is_unknown or token.has("noun:existing") for token in statement.part("if")):
         return
     if (
         statement.has("noun:draft")
         and (statement.demands or statement.says("as"))
         and not statement.part("unless", "before")
     ):
-        if any_has([*statement.tokens, *statement.surroundings], "noun:pr", "act:pull_request"):
+        is_about_prs = any_has([*statement.tokens, *statement.surroundings], "noun:pr", "act:pull_request")
+        if is_about_prs and not statement.things("code"):
             yield ForbiddenCommand(command="gh pr create", unless=("--draft",))
         return
     if say(statement.words[:1], "skipping") and statement.things("option"):  # "omit `-v`"
@@ -38,7 +40,7 @@ def required(statement: Statement) -> Iterator[Check]:
     for reading in (
         _only_these,
         _options,
-        _from_the_root,
+        _from_a_folder,
         _wrapped,
         _given_up,
         _harmful,
@@ -121,16 +123,31 @@ def _with_wrapper_script(host: str) -> list[str]:
     return [host] if " " in host else [text.removesuffix(" *") for text in command_patterns.spellings(f"{host} *")]
 
 
-def _from_the_root(statement: Statement) -> Iterator[Check]:
-    if _is_firm(statement) and statement.has("files:root") and statement.has("verb:run"):
-        for command in commands_in(statement.main):
-            yield ForbiddenCommand(command=" ".join(command.split()[:2]), at_root=False)
+def _from_a_folder(statement: Statement) -> Iterator[Check]:
+    """ "Always run make from the root", "the tests must be run from `api/`"."""
+    if not (_is_firm(statement) and statement.has("verb:run")) or statement.part("if") or statement.is_sample:
+        return
+    paths = [token for token in statement.things("path", "name") if not commands_in([token])]
+    folders = [
+        token.text for token in paths if token in statement.after(_first_from(statement)) and "." not in token.text
+    ]
+    hosts = [" ".join(host.split()[: 2 + bool(command_text.wrapper_of(host))]) for host in _hosts(statement)]
+    if len(folders) == len(paths) == 1:
+        yield from (ForbiddenCommand(command=host, outside=folders[0]) for host in hosts)
+    elif statement.has("files:root") and not paths:
+        yield from (ForbiddenCommand(command=host, at_root=False) for host in hosts)
+
+
+def _first_from(statement: Statement) -> Token:
+    return next((token for token in statement.main if token.has("prep:from")), Token(""))
 
 
 def _wrapped(statement: Statement) -> Iterator[Check]:
     """ "Run pytest through `uv run`", "Python is run as `uv run python`"."""
     commands = commands_in(statement.main)
     wrappers = tuple(dict.fromkeys(filter(None, map(command_text.wrapper_of, commands))))
+    if say(statement.main, "wrapping") and _is_firm(statement) and not wrappers:
+        yield from _through_a_script(statement)
     is_routed = say(statement.main, "wrapping") or statement.under("as") or statement.part("rejected")
     if any(map(is_wrapper, commands)):
         is_told = bool(_is_firm(statement) or is_routed or statement.under("with"))
@@ -147,6 +164,17 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
     usual = RUNNING["wrapped"].get(wrappers[0], []) if is_for_all else []
     for host in dict.fromkeys([*hosts, *usual] if set(hosts) <= set(usual) else hosts):
         yield ForbiddenCommand(command=host, unless=wrappers)
+
+
+def _through_a_script(statement: Statement) -> Iterator[Check]:
+    """ "Always wrap rspec in `bin/sandbox`". What that script starts is not the agent's own run."""
+    scripts = commands_in(statement.things("path", preps=("in", "with")))
+    near = [
+        token for other in statement.beside if statement.has("noun:pronoun") for token in about_commands(other).main
+    ]
+    hosts = [text for text in commands_in(statement.main) if text not in scripts] or commands_in(near)
+    if len(scripts) == 1:
+        yield from (ForbiddenCommand(command=host, instead=scripts[0]) for host in hosts if host not in scripts)
 
 
 def _inside(command: str) -> str:
@@ -230,7 +258,9 @@ def _choice(statement: Statement) -> Iterator[Check]:
     )
     commands = commands_in([token for token in statement.main if token.prep != "from"])
     chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
-    is_limited = statement.part("if", "except", "unless") or statement.things("path", preps=("in", "for"))
+    is_for_packages = any_has(statement.part("if"), "verb:install", "noun:dependency")
+    is_limited = statement.part("except", "unless") or (statement.part("if") and not is_for_packages)
+    is_limited = is_limited or statement.things("path", preps=("in", "for")) or _is_named_in_passing(statement)
     is_aside = statement.is_sample or statement.has("noun:history") or statement.things("command", preps=("example",))
     if len(chosen) != 1 or chosen == {"pip"} or is_limited or is_aside or len(statement.unknown()) > 2:
         return
@@ -239,9 +269,9 @@ def _choice(statement: Statement) -> Iterator[Check]:
     (tool,) = chosen
     spoken_of = {program_of(text) for other in statement.beside for text in commands_in(other.main)}
     is_firm = statement.mood == "require" and statement.has("cue")
-    is_labelled = any_has(statement.surroundings[-2:], "sign:toolchain") or (
-        statement.has("sign:toolchain") and statement.has("noun:copula")
-    )
+    is_labelled = (
+        any_has(statement.surroundings[-2:], "sign:toolchain") and not statement.unknown() and not statement.verbs
+    ) or (statement.has("sign:toolchain") and statement.has("noun:copula"))
     for family in (family for family in _TOOLS["rivals"] if tool in family):
         is_chosen = is_firm or is_stated or statement.has("verb:use") or is_labelled
         if (
@@ -254,12 +284,26 @@ def _choice(statement: Statement) -> Iterator[Check]:
                 yield from (ForbiddenCommand(command=text, unless=excuses, instead=tool) for text in family[rival])
 
 
+def _is_named_in_passing(statement: Statement) -> bool:
+    """ "Bun APIs", "published to npm", "uv is also used in CI"."""
+    pairs = pairwise([*statement.main, Token(".")])
+    is_attribute = any(
+        tool.shape == "command" and (after.is_unknown or say([after], "parts")) and not tool.quoted
+        for tool, after in pairs
+    )
+    is_a_place = statement.things("command", preps=("to", "on")) and not say(statement.main, "managing")
+    is_a_place = is_a_place and not statement.has("verb:use", "cue", "verb:pin")
+    return bool(is_attribute or is_a_place or statement.says("also", "recommends"))
+
+
 def _sole_way(statement: Statement) -> Iterator[Check]:
     """ "Always run the tests through `make test`"."""
     jobs = [job for job in _jobs(statement) if job in _JOBS]
     commands = commands_in(statement.main)
     is_means = commands_in(statement.under("with")) or statement.has("verb:use", "verb:begin") or statement.says("way")
     is_plain = not statement.unknown() and statement.tokens == statement.main
+    is_a_result = statement.has("verb:succeed") or statement.says("builds", "compiles")
+    is_plain = is_plain and not is_a_result
     if len(jobs) == 1 and commands and is_means and is_plain and statement.mood == "require":
         sound = [other for other in statement.beside if not (other.bans or say(other.main, "harm"))]
         others = [command for other in sound for command in commands_in(other.main)]
