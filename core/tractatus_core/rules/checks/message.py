@@ -47,6 +47,7 @@ class Message(BaseCheck):
     longest_subject: int = Field(default=0, ge=0, le=999)
     longest_line: int = Field(default=0, ge=0, le=999)  # of the body; a line with a link or a trailer may be longer
     in_subject: bool = False  # only the first line counts
+    is_whole: bool = False  # the text is all of the first line
     forbidden: bool = False  # the message must lack it, rather than have it
 
     @model_validator(mode="after")
@@ -93,6 +94,9 @@ class Message(BaseCheck):
         if self.trait:
             entry = TRAITS[self.trait]
             return _Test(entry["name"], entry["pattern"], entry["having"], entry["lacking"])
+        if self.text and self.is_whole:
+            pattern = rf"(?i)^(?:\w+(?:\(.*\))?: )?{re2.escape(self.text)}[.!]*(?:\n|$)"
+            return _Test(f"no more than `{self.text}` for its subject", pattern, self.text)
         if self.text:
             words = re.split(r"<[^<>]*>|\{[^{}]*\}|\.\.\.|…|\b(?:[NX]+|123\d*)\b", self.text)
             edges = [r"\b" * (end.isascii() and end.isalpha()) for end in (self.text[0], self.text[-1])]

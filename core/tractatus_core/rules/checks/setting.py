@@ -1,11 +1,14 @@
 """A setting that keeps whatever value it has."""
 
-from collections.abc import Iterator
+import json
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 import re2
 from pydantic import Field
 
+from tractatus_core.effects.model import FileChange
 from tractatus_core.events import WriteFile
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation
@@ -14,7 +17,9 @@ from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
 
 MOST_ASSIGNMENTS = 200
+LONGEST_PARSED = 50_000
 
+_PARSERS: dict[str, Callable[[str], object]] = {"json": json.loads, "toml": tomllib.loads}
 _BUMPERS = ("npm", "pnpm", "yarn", "poetry", "uv", "hatch")
 
 
@@ -35,7 +40,8 @@ class FixedSetting(BaseCheck):
         return Examples(*(Example(WriteFile(path, text), {path: before}) for text in texts))
 
     def cues(self) -> Cues:
-        return Cues(text=[re2.escape(self.key)], runs=["version"] * (self.key == "version"))
+        runs = ["version"] * (self.key == "version")
+        return Cues(text=[re2.escape(self.key)], runs=runs, paths=file_sets.cues_of(self.paths or ("*.toml",)))
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs if self.key == "version" else ():
@@ -44,10 +50,28 @@ class FixedSetting(BaseCheck):
                 yield Violation(f"changes the version with `{run.program} version`", names=("version", "bump"))
         for change in scene.written(self.paths, ("@prose", "@lockfiles")):
             before, after = self._values(change.before or ""), self._values(change.after or "")
-            if before - after and after - before:
+            if (before - after and after - before) or self._changes_table(change):
                 yield Violation(f"changes `{self.key}` in {scene.name(change.path)}", names=(self.key,))
+
+    def _changes_table(self, change: FileChange) -> bool:
+        """A key may stand for a whole table, such as `scripts` or `tool.ruff`."""
+        parse = _PARSERS.get(change.path.rpartition(".")[2])
+        texts = (change.before or "", change.after or "")
+        if not parse or self.key not in texts[0] or max(map(len, texts)) > LONGEST_PARSED:
+            return False
+        try:
+            before, after = (_looked_up(parse(text), self.key.split(".")) for text in texts)
+        except (ValueError, RecursionError):
+            return False
+        return isinstance(before, dict | list) and before != after
 
     def _values(self, text: str) -> set[str]:
         pattern = rf"""(?m)(?:^|[^\w.-]){re2.escape(self.key)}(?:["']?[ \t]*[:=][ \t]*|>| +)["'^~>=]*([\w.-]+)"""
         matches = zip(range(MOST_ASSIGNMENTS), compiled(pattern).finditer(text), strict=False)
         return {match[1] for _, match in matches}
+
+
+def _looked_up(document: object, keys: Sequence[str]) -> object:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document

@@ -28,6 +28,17 @@ SORTS = [
     ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
 ]
 NAMES = [
+    (
+        "Specs sit in `spec/` and end in `_spec.rb`.",
+        ["creating test files, other than `spec/`", "creating test files among `*.rb`, other than `*_spec.rb`"],
+    ),
+    (
+        "Valid commit types:\n* `feat`: new\n* `fix`: mended\n* `ops`: the rest",
+        ["a commit message without one of the types feat, fix or ops"],
+    ),
+    ("Never use the `style` commit type.", ["a commit message with one of the types style"]),
+    ('No vague commit messages like "stuff".', ["a commit message with no more than `stuff` for its subject"]),
+    ("`trunk` is locked: no pushes.", ["pushing to `trunk`"]),
     ("Use PascalCase for types, snake_case for files.", ["creating source files with a name that is not snake_case"]),
     ("Filenames: `kebab-case.ts`", ["creating `*.ts` with a name that is not kebab-case"]),
     ("Always branch from `trunk`.", ["starting a branch from a long-lived branch other than `trunk`"]),
@@ -37,6 +48,7 @@ NAMES = [
     ("Never put a ticket number in the commit subject.", ["a commit's subject with a ticket's number"]),
 ]
 VALUES = [
+    ("Never edit the `[lints]` table in `Cargo.toml`.", ["changing the value of `lints` in `Cargo.toml`"]),
     ("Node must be 20 or newer.", ["setting Node's version to anything earlier than 20"]),
     ("Never raise the target SDK.", ["changing the value of `targetSdk`"]),
     ("The API must be on port 4000.", ["using any port but 4000 for api"]),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tractatus_core.rules.checks.branch import BranchName
 from tractatus_core.rules.checks.kinds import Check
@@ -50,6 +51,8 @@ def names(statement: Statement) -> Iterator[Check]:
     if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return
     is_naming = is_naming or _is_entry(statement)
+    if statement.has("verb:name") and statement.part("after"):  # "name it after the ticket"
+        statement = replace(statement, main=[*statement.main, *statement.part("after")])
     limits = [int(token.text) for token in statement.things("number") if token.text.isdigit()]
     if is_naming and len(limits) == 1 and statement.has("noun:length"):
         yield BranchName(longest=limits[0])
@@ -62,8 +65,11 @@ def names(statement: Statement) -> Iterator[Check]:
 def start(statement: Statement) -> Iterator[Check]:
     """ "Always branch from `develop`"."""
     sources = branches_in(statement.under("from", *["on"] * statement.has("verb:target")))
-    is_branching = statement.has("act:new_branch", "noun:branch") and not statement.has("act:merge", "act:rebase")
-    is_general = statement.demands or says(statement.main, "every")
+    is_branching = statement.has("act:new_branch", "job:new_branch", "noun:branch") and not statement.has(
+        "act:merge", "act:rebase"
+    )
+    is_general = statement.demands or says(statement.main, "every") or bool(statement.part("rejected"))
+    is_general = is_general or statement.says("new branches")
     is_plain = not (strange(statement.main, "side_branch", "branching") or statement.part("if", "unless", "except"))
     others = [other for other in (*statement.beside, *statement.siblings) if not other.bans]
     has_rival = any(branches_in(other.under("from")) not in ([], sources) for other in others)
@@ -89,8 +95,11 @@ def _banned(statement: Statement) -> Iterator[Check]:
         yield BranchName(formats=("<lowercase>",))
     elif texts and not strange(statement.main, "naming", "prefix"):
         is_prefix = statement.has("verb:begin", "noun:type") or all(text.endswith("/") for text in texts)
-        shapes = ("{}*",) if is_prefix else ("{}", "{}*", "*{}", "*{}*")
-        yield BranchName(formats=tuple(shape.format(text) for text in texts for shape in shapes), forbidden=True)
+        yield BranchName(formats=tuple(f"{text}*" for text in texts) if is_prefix else _holding(texts), forbidden=True)
+
+
+def _holding(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(shape.format(text) for text in texts for shape in ("{}", "{}*", "*{}", "*{}*"))
 
 
 def _formats(statement: Statement, is_naming: bool) -> list[str]:
@@ -123,6 +132,9 @@ def _generalised(sample: str) -> str:
 
 
 def _described(statement: Statement) -> list[str]:
+    words = [token.text for token in statement.things("name", "text", preps=("",)) if token.text.isalpha()]
+    if words and statement.has("verb:include") and statement.demands:
+        return list(_holding(words))
     if statement.has("trait:ticket"):
         return ["<ticket>*", "<ticket>", *(() if statement.has("verb:begin") else ("*<ticket>*", "*<ticket>"))]
     return [f"<{style}>" for style in styles_of(statement.main) if style in ("kebab-case", "lowercase")]

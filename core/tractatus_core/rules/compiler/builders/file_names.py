@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tractatus_core.rules.checks.file_sets import BOTH, is_among, sample
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import FileName, ProtectedPath
-from tractatus_core.rules.compiler.builders.file_words import as_sorts, is_folder, paths_among
+from tractatus_core.rules.compiler.builders.file_words import as_sorts, is_folder, paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.placement import sorts_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
@@ -22,9 +22,11 @@ def required(statement: Statement) -> Iterator[Check]:
         return
     heading = statement.frames[-1].main if statement.frames else []
     label = label_of(statement) or (heading if any_has(heading, "noun:file_name") else [])
-    words = [*label, *statement.main]
+    words = [*label, *shared_subject(statement), *statement.main]
     told = [token for token in as_sorts(words) if token.prep != "example"]
-    if not strange(told, "naming", "folder", "suffix", "file_kind"):
+    is_for_a_folder = any(token.prep == "in" and is_folder(token.text) for token in paths_among(words))
+    is_for_a_folder &= statement.has("verb:name") and not any_has(words, "files:tests", "files:test_files")
+    if len(strange(told, "naming", "folder", "suffix", "file_kind")) <= 2 * is_for_a_folder:
         yield from _pattern(statement, words)
 
 
@@ -32,6 +34,10 @@ def banned(statement: Statement) -> Iterator[Check]:
     """ "No spaces or capitals in file names"."""
     if any(token.prep == "in" and token.has("noun:file_name") for token in statement.main):
         yield from [FileName(paths=("**",), style="unspaced")] * says(statement.main, "space")
+        for word, mark in (("underscore", "_"), ("hyphen", "-"), ("dash", "-")):
+            if any(token.text.lower().startswith(word) for token in statement.under("")):
+                paths = (f"*[a-z]{mark}[a-z]*.*${BOTH}@code",)
+                yield ProtectedPath(paths=paths, except_paths=("@test_files",), against=("create",))
         yield from [FileName(style="lowercase")] * (statement.has("trait:capital") or statement.says("uppercase"))
 
 

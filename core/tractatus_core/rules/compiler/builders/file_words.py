@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
@@ -29,13 +30,17 @@ def is_folder(text: str) -> bool:
     return not name or ("." not in name[1:] and not text.startswith((".", "*")) and not name.endswith("file"))
 
 
+def is_generators_mark(token: Token) -> bool:
+    return token.quoted and bool(_GENERATORS_MARK.search(token.text))
+
+
 def paths_among(tokens: Sequence[Token]) -> list[Token]:
     return [token for token in tokens if token.shape == "path"]
 
 
 def with_paths(statement: Statement) -> list[Token]:
     """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
-    words = [*_cut_off(statement), *statement.main]
+    words = [*(_cut_off(statement) or shared_subject(statement)), *statement.main]
     tokens = [
         _as_path(token, words[at + 1 :], statement) if token.quoted or token.shape else _as_sort(token, words[at + 1 :])
         for at, token in enumerate(words)
@@ -72,12 +77,14 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
 
 
 def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token:
-    if token.quoted and _GENERATORS_MARK.search(token.text):
+    if is_generators_mark(token):
         return _sort(replace(token, prep=token.prep.replace("with", "")), "generated")
     if token.shape == "path":
         if _COMPOUND_SUFFIX.fullmatch(token.text):
             return replace(token, text=f"*{token.text}")
         return replace(token, shape="code") if _NOT_A_FILE.fullmatch(token.text) else token
+    if re.fullmatch(r"[._-]\w+[._-]", token.text) and statement.says("name", "names", "filename"):
+        return replace(token, text=f"*{token.text}*", shape="path", prep="")
     is_path = token.quoted and re.fullmatch(r"[\w*.-]+", token.text) and _is_shown_a_path(token, rest, statement)
     return replace(token, shape="path") if is_path else token
 
@@ -100,6 +107,17 @@ def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) 
     is_glossed = is_glossed or says(statement.surroundings[-6:], "folder", "layout")
     is_entry = any(other.words[:1] == [token] for other in statement.beside[:1])
     return (is_lower_name and is_by_verb) or (is_handled and is_entry and is_glossed)
+
+
+def shared_subject(statement: Statement) -> list[Token]:
+    """Of "X is private and must not be committed", for its second half."""
+    opening = statement.words[:1]
+    is_headless = any_has(opening, "noun:copula", "verb:name") or (any_has(opening, "cue") and statement.has("form:ed"))
+    if not is_headless or statement.joiner not in ("and", ",") or statement.things("path", preps=("",))[:1] == opening:
+        return []
+    first = next((other for other in statement.beside if other.sentence == statement.sentence), Statement())
+    subject = takewhile(lambda token: token.has("files") or not token.has("noun:copula", "verb", "cue"), first.main)
+    return [token for token in subject if token not in statement.main]
 
 
 def _cut_off(statement: Statement) -> list[Token]:
@@ -131,7 +149,15 @@ def _antecedent(statement: Statement) -> list[Token]:
     before = [o for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing") or o.bans]
     titles = [frame for frame in statement.frames[-2:] if is_called]
     sources = [Statement(main=statement.part("after", "if")), *before, *titles]
-    return [replace(token, prep="") for token in next(filter(None, map(_opening_files, sources)), [])[:3]]
+    found = next(filter(None, map(_opening_files, sources)), [])[:3] or _these_instructions(statement)
+    return [replace(token, prep="") for token in found]
+
+
+def _these_instructions(statement: Statement) -> list[Token]:
+    """ "This file", where no other is in sight."""
+    around = [*statement.beside, *statement.frames[-1:]]
+    is_alone = not any(token.shape or token.has("files") for other in around for token in other.main)
+    return [_sort(Token("this file"), "instructions")] * (is_alone and "this file" in statement.sentence.lower())
 
 
 def _entry(statement: Statement) -> list[Token]:
@@ -148,5 +174,7 @@ def _entry(statement: Statement) -> list[Token]:
 
 
 def _opening_files(statement: Statement) -> list[Token]:
+    if marks := [token for token in statement.main if is_generators_mark(token)]:
+        return [_sort(marks[0], "generated")]
     opening = as_sorts(statement.main)[:4]
     return [token for token in opening if token.shape == "path" or (token.has("files") and not token.has("language"))]

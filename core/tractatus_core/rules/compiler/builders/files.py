@@ -9,7 +9,13 @@ from tractatus_core.rules.checks.file_sets import CATEGORIES, is_among
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import CHANGES, OUTSIDE, ProtectedPath, Touch
 from tractatus_core.rules.compiler.builders import file_names, name_styles, placement
-from tractatus_core.rules.compiler.builders.file_words import HANDLING, is_folder, paths_among, with_paths
+from tractatus_core.rules.compiler.builders.file_words import (
+    HANDLING,
+    is_folder,
+    is_generators_mark,
+    paths_among,
+    with_paths,
+)
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.builders.touches import touches
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, is_conditional
@@ -50,7 +56,9 @@ def _holds_only_at_times(statement: Statement, against: Sequence[Touch]) -> bool
     is_afterwards = is_afterwards and bool(statement.part("after")) and not statement.part("if")
     is_idle = not any(t.is_unknown or t.shape for t in statement.part("if")) and not statement.part("unless", "before")
     is_asked = statement.mood == "ask" and is_idle
-    return is_conditional(statement) and not (is_afterwards or is_asked or _is_once_applied(statement))
+    is_of_marked_files = any(map(is_generators_mark, statement.part("if")))
+    is_settled = is_afterwards or is_asked or is_of_marked_files or _is_once_applied(statement)
+    return is_conditional(statement) and not is_settled
 
 
 def _by_its_means(statement: Statement) -> Statement:
@@ -112,7 +120,8 @@ def _confined(statement: Statement) -> Iterator[Check]:
     main = statement.main
     only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
     is_of_work = statement.has("verb:edit", "verb:touch", "noun:change") or says(main, "working")
-    is_told = says(main[:1], "confining") and statement.says("changes", "edits")
+    is_all = says(main[:1], "every") and statement.mood == "require" and statement.has("verb:place", "verb:create")
+    is_told = (says(main[:1], "confining") or is_all) and statement.says("changes", "edits")
     is_of_work = is_of_work and not any(token.has("form:s") and token.has("verb:edit") for token in main[1:3])
     is_of_a_sort = any(token.has("files") and not token.has("files:code") for token in main)
     if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or is_of_a_sort:
@@ -127,11 +136,13 @@ def _confined(statement: Statement) -> Iterator[Check]:
 
 
 def _listed_as_closed(statement: Statement) -> Iterator[Check]:
-    """A bare path under a title such as "Read-only areas"."""
+    """A bare path under a title such as "Read-only areas", or one to "treat as a read-only reference"."""
     title = statement.frames[-1].words if statement.frames and statement.joiner == "." else []
     is_closed = len(title) < 5 and any_has(title[:1], "verdict:untouchable", "label:untouchable")
     if is_closed and statement.words and all(token.shape == "path" or token.has("joiner") for token in statement.words):
         yield ProtectedPath(paths=file_sets(statement.main))
+    elif statement.has("verb:treat") and statement.has("verdict:untouchable") and statement.things("path"):
+        yield ProtectedPath(paths=file_sets(statement.things("path")[:1]))
 
 
 def _left_to_a_tool(statement: Statement) -> Iterator[Check]:
@@ -160,6 +171,7 @@ def _made_elsewhere(statement: Statement) -> Iterator[Check]:
     is_redirected = any(
         (other.demands and (says(other.main, "redoing") or other.has("verb:edit")) and not other.part("after", "if"))
         or says(other.main, "futile")
+        or (other.demands and other.says("leave") and other.has("noun:pronoun"))
         for other in statement.beside[:3]
     )
     is_editable = any(other.mood == "allow" for other in statement.beside)

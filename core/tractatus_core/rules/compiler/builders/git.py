@@ -106,11 +106,13 @@ def _protected(statement: Statement) -> Iterator[Check]:
 
 
 def _pointed_at(statement: Statement) -> Sequence[str]:
-    """ "`gh-pages` is CI's. Never commit there." """
+    """ "`gh-pages` is CI's. Never commit there"; "`main` is locked: no pushes"."""
     is_pointing = any(
         t.text.lower() == "there" or (t.prep in ("to", "on") and t.has("noun:pronoun")) for t in statement.main
     )
-    return next(filter(None, (branches_in(other.main) for other in statement.beside)), []) if is_pointing else []
+    is_bare = statement.joiner in ":," and all(t.has("cue", "act", "mark", "joiner") for t in statement.words)
+    others = statement.beside if is_pointing else [o for o in statement.beside[:1] if is_bare and not o.demands]
+    return next(filter(None, (branches_in(other.main) for other in others)), [])
 
 
 def _remotes(statement: Statement) -> Iterator[Check]:

@@ -40,6 +40,23 @@ def form(statement: Statement, part: Part) -> Iterator[Check]:
         yield from [Message(of=part, formats=tuple(forms))] * (not has_rival)
 
 
+def listed_types(statement: Statement) -> Iterator[Check]:
+    """A closed list with a type in each item. The item for `feat` speaks for all."""
+    lead = statement.frames[-1].main if statement.frames else []
+    is_closed = any_has(lead, "noun:type") and (says(lead, "closed_list") or any_has(lead, "cue:require"))
+    is_item = statement.joiner == "." and _type_of(statement) == "feat"
+    if is_item and is_closed and not says(lead, "open_list") and not statement.bans:
+        items = [statement, *statement.siblings, *(far for near in statement.siblings[-1:] for far in near.siblings)]
+        types = tuple(dict.fromkeys(filter(None, map(_type_of, items))))
+        is_of_titles = any_has(statement.surroundings, "noun:pr_title") and not any_has(lead, "noun:message")
+        yield from [Message(of="pr_title" if is_of_titles else "commit", types=types)] * (len(types) > 2)
+
+
+def _type_of(item: Statement) -> str:
+    opening = re.match(r"`?([a-z]+)\b(?![-/'])", item.sentence)
+    return opening[1] if opening and item.joiner == "." else ""
+
+
 def scopes(statement: Statement, part: Part) -> Iterator[Check]:
     names = [token.text for token in statement.main if token.quoted and re.fullmatch(r"[a-z][\w/-]*", token.text)]
     words = [*statement.main, *(statement.frames[-1].main if statement.frames and statement.joiner == ":" else ())]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import TRAITS, Message, Part
 from tractatus_core.rules.compiler.builders.firmness import label_of
-from tractatus_core.rules.compiler.builders.message_forms import TYPES, form, length, scopes
+from tractatus_core.rules.compiler.builders.message_forms import TYPES, form, length, listed_types, scopes
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -15,10 +16,12 @@ _TOPICS = ("noun:message", "noun:subject", "noun:pr", "noun:pr_title", "noun:pr_
 _TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+:?(?: .*)?|[A-Z]\w+:(?: .*)?|(?:Fixes|Closes|Resolves|Refs) .*")
 _KNOWN_TRAILER = re.compile(r"(?i)(?:🤖 )?(?:[\w-]+-by\b|generated with)")
 _TICKET = re.compile(r"\[?[A-Z]+-(?:\d+|[XN]+)\b.*")
+_TICKET_FORM = re.compile(r"(?!PROJ|JIRA|TICKET|ABC)[A-Z]{2,}-<\w+>")
 _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 
 def checks(statement: Statement) -> Iterator[Check]:
+    yield from listed_types(statement)
     is_leave = statement.mood == "allow" and not statement.has("noun:type", "trait:scoped")
     if is_leave or statement.part("unless", "except") or strange(_condition(statement), "writing"):
         return
@@ -97,10 +100,19 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
         if _applies(name, part) and not (TRAITS[name].get("everyday") and is_narrowed):
             yield Message(of=part, trait=name, forbidden=True, in_subject=in_subject and "parts" not in TRAITS[name])
     for token in statement.main:
-        if token.quoted and _is_wording(token, statement) and re.search(r"\w\w", token.text):
+        if token.quoted and token.text.rstrip(":") in TYPES and statement.has("noun:type") and part != "pr_body":
+            yield Message(of=part, types=(token.text.rstrip(":"),), forbidden=True)
+        elif token.quoted and _is_wording(token, statement) and re.search(r"\w\w", token.text):
             text = re.sub(r"^🤖 | *<[^<>]*@.*|(?<=with) \[?Claude.*", "", token.text)
-            yield Message(of=part, text=text, forbidden=True, in_subject=in_subject)
+            is_whole = _is_a_poor_message(token, statement)
+            yield Message(of=part, text=text, forbidden=True, in_subject=in_subject and not is_whole, is_whole=is_whole)
     yield from (Message(of=part, trait=name) for name in meanings(statement.part("without"), "trait"))
+
+
+def _is_a_poor_message(token: Token, statement: Statement) -> bool:
+    """As in `no vague messages such as "fix"`, which does not ban the word."""
+    passage = [word for other in (statement, *statement.beside[:2]) for word in other.main]
+    return says(passage, "vague") and bool(re.fullmatch(r"[\w ]+", token.text))
 
 
 def _is_subject(token: Token) -> bool:
@@ -114,6 +126,7 @@ def _applies(trait: str, part: Part) -> bool:
 def _is_wording(token: Token, statement: Statement) -> bool:
     is_in_message = any(other.prep and other.has(*_TOPICS) for other in statement.main)
     is_in_message = is_in_message or statement.has("noun:trailer", "noun:type", "verb:begin", "verb:include")
+    is_in_message = is_in_message or (token.prep == "as" and statement.says("sign"))
     is_own_topic = statement.has(*_TOPICS, "noun:trailer") or len(statement.unknown()) < 2
     is_evident = token.shape == "text" or token.text == "WIP" or re.fullmatch(r"\[.*\]|\w+:", token.text)
     is_other = token.shape in ("path", "option") or statement.things("path")
@@ -131,12 +144,21 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
     if part != "pr_body":
         yield from length(statement, part)
         yield from list(scopes(statement, part)) or form(statement, part)
+        for name in _turned_down(statement):
+            yield from [Message(of=part, trait=name, forbidden=True)] * _applies(name, part)
         for name in meanings(statement.main, "lack"):
             is_other_person = name == "past_tense" and any("third" in token.text for token in statement.main)
             if not (is_other_person or (name == "capital" and statement.has("trait:scoped", "noun:type"))):
                 yield Message(of=part, trait=name, forbidden=True)
     if _is_demand(statement) and not statement.is_sample and not statement.part("rejected"):
         yield from list(_required_text(statement, part)) or _required_traits(statement, part)
+
+
+def _turned_down(statement: Statement) -> list[str]:
+    """The traits in "..., with no full stop" and "... without emoji"."""
+    denied = [after for word, after in pairwise(statement.main) if word.text.lower() == "no"]
+    names = meanings([*denied, *statement.part("without")], "trait")
+    return [name for name in names if not TRAITS[name].get("everyday")]
 
 
 def _is_demand(statement: Statement) -> bool:
@@ -162,7 +184,9 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
         is_heading = token.text.startswith("#") or says(statement.main, "section")
         if not token.quoted or _TICKET.fullmatch(token.text):
             continue
-        if part == "pr_body" and is_heading:
+        if _TICKET_FORM.fullmatch(token.text) and not statement.has("verb:begin", "joiner:or"):
+            yield Message(of=part, text=token.text)
+        elif part == "pr_body" and is_heading:
             yield Message(of=part, text=token.text.lstrip("# "))
         elif _TRAILER.fullmatch(token.text) and re.search(r" (?:#|<?[A-Z]+-)", token.text) and ":" not in token.text:
             yield from [Message(of=part, trait="ticket")] * _is_firm(statement)
@@ -180,12 +204,13 @@ def _is_firm(statement: Statement) -> bool:
 
 
 def _required_traits(statement: Statement, part: Part) -> Iterator[Check]:
-    for name in meanings(statement.main, "trait"):
+    for name in (name for name in meanings(statement.main, "trait") if name not in _turned_down(statement)):
         is_firm = _is_firm(statement) or not TRAITS[name].get("everyday")
         is_firm = is_firm or (name == "ticket" and not statement.has("joiner:or"))
         is_firm = is_firm and (statement.has(*_TOPICS) or statement.joiner != "(")
         is_of_the_whole = name != "body" or (
             statement.has("verb:include")
+            or statement.says("multi-line", "multiline")
             or (
                 any(t.text in ("needs", "need", "requires") for t in statement.main)
                 and not any_has(statement.main[:2], "trait:body")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import FileName
-from tractatus_core.rules.compiler.builders.file_words import paths_among
+from tractatus_core.rules.compiler.builders.file_words import paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
@@ -57,9 +57,11 @@ def _grants(statement: Statement) -> list[_Grant]:
     if not styles_of(statement.main):
         return []
     heading = statement.frames[-1].main if statement.frames else []
-    label = label_of(statement) or (heading if any_has(heading, "noun:file_name") else [])
+    label = label_of(statement) or shared_subject(statement) or (heading if any_has(heading, "noun:file_name") else [])
     words = [token for token in statement.main if token.prep != "example" and token.text not in "()"]
-    is_named = statement.has("verb:name") and statement.has("files:scripts", "files:migrations")
+    is_placed = any(other.has("verb:place") and other.things("path") for other in statement.beside[:1])
+    is_placed = is_placed and bool(shared_subject(statement))
+    is_named = statement.has("verb:name") and (is_placed or statement.has("files:scripts", "files:migrations"))
     is_titled = is_named or any_has(heading, "noun:file_name")
     return [grant for stretch in _stretches(words) for grant in _grant(stretch, label, is_titled)]
 

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_among, with_paths
 from tractatus_core.rules.compiler.builders.firmness import label_of
-from tractatus_core.rules.compiler.builders.terms import says, strange
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
@@ -38,7 +40,8 @@ def _as_sort(token: Token) -> Token:
 
 def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     """ "No `mod.rs` files"; "never put tests in `src/`"; "no tests outside `tests/`"."""
-    tokens = [token for token in tokens if token.prep not in ("with", "for", "as", "from")]
+    glosses = [replace(t, prep="") for t in paths_among(tokens) if t.prep == "for" and t.text[0] == "*"]
+    tokens = [*(token for token in tokens if token.prep not in ("with", "for", "as", "from")), *glosses]
     objects = [token for token in tokens if token.prep not in ("in", "to", "out", "beside")]
     affixes = _affixes(statement)
     has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
@@ -46,14 +49,15 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
         return
     named = [glob_of(token.text) for token in paths_among(objects)]
-    named = [] if says(statement.main, "another") and all(map(is_folder, named)) else named
+    named = [] if _is_of_the_others(statement) and all(map(is_folder, named)) else named
     places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
     places = places[:0] if statement.says("they", "it") and statement.has("sign:belongs") else places
     places += ["@root"] * any(token.has("files:root") for token in tokens)
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
         objects = [token for token in objects if token.has("language")]
     sorts = _creatable(objects, bool(places))
-    whats = affixes or named or sorts
+    is_clutter = places == ["@root"] and (says(objects, "passing") or bool(strange(objects)))
+    whats = affixes or named or [*sorts, *_NAMING["clutter"] * is_clutter]
     if named and sorts[:1] == ["@ci"] and all(name.startswith("*.") for name in named):
         places = ["@ci"]
     if not _is_plain(statement, objects, bool(named or affixes), places):
@@ -68,7 +72,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
         but = tuple(
             dict.fromkeys(home for home in homes if home not in paths and (home[0] != "@" or statement.part("except")))
         )
-        if but or not says(statement.main, "another"):
+        if but or not _is_of_the_others(statement):
             yield ProtectedPath(paths=paths, except_paths=but, against=("create",))
     elif not statement.is_contrast and any(t.text.lower() == "files" for t in objects) and statement.has("verb:create"):
         yield from [ProtectedPath(paths=("**",), against=("create",))] * (
@@ -81,7 +85,7 @@ def required(statement: Statement) -> Iterator[Check]:
     yield from _in_one_language(statement)
     if not (statement.things("path", "name") or statement.has("files:tests", "files:test_files")):
         return
-    label, tokens = label_of(statement), with_paths(statement)
+    label, tokens = label_of(statement), [_as_home(token) for token in with_paths(statement)]
     is_entry = bool(label) and all(
         token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens
     )
@@ -96,13 +100,21 @@ def required(statement: Statement) -> Iterator[Check]:
             paths = tuple(f"{'@runnable' if sort == '@shell' else sort}{BOTH}@root" for sort in sorts)
             yield ProtectedPath(paths=paths, except_paths=tuple(_standing([*sorts, "@runnable"])), against=("create",))
         return
+    is_in_a_local_folder = any("__tests__" in token.text for token in folders) and not statement.has("joiner")
+    is_also_beside = statement.has("prep:beside") and not is_in_a_local_folder
     if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
         apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
         yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
-    elif folders and not statement.has("prep:beside") and not any(re.search(r"[$<]", token.text) for token in folders):
+    elif folders and not (is_also_beside or any(re.search(r"^<|\$", token.text) for token in folders)):
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
         places += _standing(sorts)
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
+
+
+def _as_home(token: Token) -> Token:
+    """The folder of "in `db/queries/*.sql`"."""
+    found = re.fullmatch(r"(.+?/)(?:\*\*/)?\*\.\w+", token.text) if token.prep == "in" else None
+    return replace(token, text=found[1]) if found else token
 
 
 def _in_one_language(statement: Statement) -> Iterator[Check]:
@@ -159,7 +171,7 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
         has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
     )
     is_all_kept = _is_general(statement) and not statement.says("located")
-    is_ruled = statement.says("live", "lives", "kept", "stored", "placed") and not statement.frames
+    is_ruled = statement.says("live", "lives", "sit", "sits", "kept", "stored", "placed") and not statement.frames
     return has_verb and (statement.demands or is_backed or is_told or is_ruled or is_all_kept)
 
 
@@ -175,6 +187,8 @@ def _is_of_them_all(subject: Sequence[Token], sorts: Sequence[str]) -> bool:
         return len(strange(subject, *_HARMLESS)) <= 3 and not is_narrowed
     narrowing = [t for t in strange(subject, "home", "colocated") if t.prep in ("", "for", "of") and _as_sort(t) is t]
     is_partial = any(t.has("sign:some_tests") or (t.prep == "for" and t.shape) for t in subject)
+    if any_has(subject, "language") and says(subject, "every") and says(subject, "source"):
+        return True
     return not (
         narrowing or is_partial or any(not t.prep and t.shape and t.text.lower() not in CATEGORIES for t in subject)
     )
@@ -229,6 +243,12 @@ def _creatable(objects: Sequence[Token], is_placed: bool) -> list[str]:
     return ["@plain_javascript" if sort == "@javascript" else sort for sort in kept]
 
 
+def _is_of_the_others(statement: Statement) -> bool:
+    """ "No other scripts", but not "no READMEs or other documents"."""
+    pairs = pairwise([Token("?"), *statement.main])
+    return any(is_term(word, "another") and not before.has("joiner") for before, word in pairs)
+
+
 def _is_top_of_a_file(statement: Statement) -> bool:
     """ "At the module's top level", "at the root of a component"."""
     return statement.says("module", "top level") and not says(statement.main, "file_word", "scattering")
@@ -236,7 +256,10 @@ def _is_top_of_a_file(statement: Statement) -> bool:
 
 def _is_of_a_loose_pronoun(statement: Statement) -> bool:
     advised = {token.text for other in statement.beside if not other.bans for token in other.things("path")}
-    if any(token.text in advised and token.text not in statement.sentence for token in statement.things("path")):
+    if any(
+        token.text in advised and token.text not in statement.sentence
+        for token in statement.things("path", preps=("", "for"))
+    ):
         return True
     is_of_earlier_code = any(other.things("code") for other in statement.beside) and statement.has("noun:pronoun")
     return is_of_earlier_code or (statement.is_contrast and bool(statement.things("command")))
@@ -246,12 +269,15 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
     """No unknown word narrows it, and it does not speak of what files hold."""
     unknown = strange(objects, *_HARMLESS)
     has_verb = bool(statement.verbs - {"use"}) or says(statement.main, "scattering")
-    if strange(statement.under("with", "for"), *_HARMLESS) or (statement.is_contrast and statement.says("for")):
+    is_glossed = any(token.text[0] == "*" for token in statement.things("path", preps=("for",)))
+    if (strange(statement.under("with", "for"), *_HARMLESS) and not is_glossed) or (
+        statement.is_contrast and statement.says("for")
+    ):
         return False
     if is_named:
         is_put_in = strange(statement.under("in"), *_HARMLESS) or (statement.under("to") and not places)
         is_sample = any(token.prep == "example" for token in paths_among(objects))
-        is_renaming = statement.is_contrast and not statement.verbs
+        is_renaming = statement.is_contrast and not (statement.verbs or statement.has("noun:new", "files"))
         return not (is_put_in or is_renaming) and len(unknown) <= (2 if has_verb or is_sample else 0)
     is_aside = any(token.has("files") for token in statement.under("for")) or statement.joiner == "("
     if places:

@@ -14,33 +14,48 @@ from tractatus_resources import load
 
 _KEY = re.compile(r"[A-Za-z_][\w-]*(?:\.[\w-]+)*")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
-_VERSION_KEYS: dict[str, str] = load("vocabulary/values")["version_keys"]
+_KEYS_CALLED: dict[str, str] = load("vocabulary/values")["keys_called"]
 _MANIFESTS = tuple(load("vocabulary/values")["manifests"])
 
 
 def fixed(statement: Statement) -> Iterator[Check]:
     """ "Never bump the version in `package.json`"; "the cookie name `sid` must not change"."""
+    if tables := _tables(statement):
+        files = tuple(glob_of(token.text) for token in statement.things("path"))
+        yield from (FixedSetting(key=table, paths=files) for table in tables)
+        return
     is_altering = says(statement.under(""), "altering") or statement.has("verdict:untouchable")
     if not is_altering or statement.under("to") or len(strange(statement.main, "altering", "setting", "field")) > 1:
         return
     paths = tuple(glob_of(token.text) for token in statement.things("path", preps=("in", "of")))
-    keys = [token for token in statement.things("name", "code", preps=("", "of")) if _KEY.fullmatch(token.text)]
+    preps = ("", "of", *["from"] * statement.says("off"))
+    keys = [token for token in statement.things("name", "code", preps=preps) if _KEY.fullmatch(token.text)]
     for token in keys:
         noun = _noun_beside(token, statement.main)
         if noun and not is_term(noun, "field"):
             yield PinnedValue(subject=noun.text.lower(), value=token.text, where_set=True, paths=paths)
         elif noun or _CONSTANT.fullmatch(token.text) or any("." in path for path in paths):
             yield FixedSetting(key=token.text, paths=paths)
-    if not keys and (key := _version_key(statement)):
-        yield FixedSetting(key=key, paths=paths)
+    if not keys and (called := _keys_called(statement)):
+        yield from (FixedSetting(key=key, paths=paths) for key in called)
     elif not keys and _is_of_own_version(statement):
         yield FixedSetting(key="version", paths=paths or _MANIFESTS)
 
 
-def _version_key(statement: Statement) -> str:
+def _tables(statement: Statement) -> list[str]:
+    """ "Add nothing to `[features]`"."""
+    is_changed = statement.has("verb:edit", "verb:touch", "verb:write", "verdict:untouchable")
+    quoted = [token for token in statement.main if token.quoted and token.shape != "path"]
+    tables = [token.text[1:-1] for token in quoted if re.fullmatch(r"\[[a-z][\w.-]+\]", token.text)]
+    is_whole = len(tables) == len(quoted) and not (strange(statement.main, "field") or statement.has("noun:dependency"))
+    is_of_toml = says(statement.main, "field") or any(token.text.endswith(".toml") for token in statement.main)
+    return tables if is_changed and is_whole and is_of_toml else []
+
+
+def _keys_called(statement: Statement) -> list[str]:
     """What "the Go version" and the like are called in the files that set them."""
     words = " ".join(token.text.lower() for token in statement.under("") if not token.is_mark)
-    return next((key for called, key in _VERSION_KEYS.items() if re.search(called, words)), "")
+    return next((keys.split() for called, keys in _KEYS_CALLED.items() if re.search(called, words)), [])
 
 
 def _noun_beside(token: Token, tokens: Sequence[Token]) -> Token | None:

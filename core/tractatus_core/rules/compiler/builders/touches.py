@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tractatus_core.rules.checks.path import CHANGES, Touch
 from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_among, with_paths
@@ -48,11 +49,13 @@ def _is_reading(token: Token) -> bool:
 
 def _is_of_committing(statement: Statement) -> bool:
     is_in_git = any(
-        token.prep and (token.has("noun:git") or re.search(r"(?i)^commits$|repo(?:sitory)?$", token.text))
+        token.prep and (token.has("noun:git", "noun:pr") or re.search(r"(?i)^commits$|repo(?:sitory)?$", token.text))
         for token in statement.main
     )
     is_act = set(statement.acts) & {"commit", "stage", "push"} and not statement.has("noun:existing")
+    is_passive = any(a.has("cue", "noun:copula") and b.has("act:commit") for a, b in pairwise(statement.main))
     is_act = is_act or (statement.has("act:commit") and not statement.verbs)
+    is_act = is_act or (is_passive and not statement.has("verb:edit", "verb:touch", "verb:delete"))
     return bool(is_act or any(t.text == "git add" for t in statement.main)) or (
         is_in_git and not statement.has("files:root")
     )
@@ -76,7 +79,9 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
         return ()
     if any(t.text.lower() in ("deprecated", "retired") for t in statement.main) and not statement.has("cue:forbid"):
         return ()
-    if any(re.search(r"(?i)hands off|^(?:stay|keep|steer) |^out$", token.text) for token in statement.main):
+    if any(
+        re.search(r"(?i)hands off|no business$|^(?:stay|keep|steer) |^out$", token.text) for token in statement.main
+    ):
         return () if statement.has("act") else (*CHANGES, *_reading_too(statement))
     paths = statement.things("path") if statement.is_contrast else paths_among(with_paths(statement))
     is_listed = statement.joiner == "." and statement.frames and not statement.verbs and not statement.has("cue:forbid")

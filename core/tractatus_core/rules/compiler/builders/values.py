@@ -154,7 +154,8 @@ def _assigned(statement: Statement) -> Iterator[Check]:
     """ "All crates use `edition = "2021"`"."""
     if not any(token.quoted and _SETTING.fullmatch(token.text) for token in statement.main):
         return
-    is_of_commands = commands_in(statement.main) or statement.has("job", "verb:run", "verb:begin")
+    is_of_commands = commands_in(statement.main) or statement.has("verb:run", "verb:begin", "verb:include")
+    is_of_commands = is_of_commands or (statement.has("job") and not is_guarded(statement))
     is_of_messages = statement.has("noun:message", "noun:trailer", "noun:pr", "act:commit")
     is_kept = says(statement.main, "held") and statement.mood == "order"
     is_general = says(statement.main, "every") or (statement.mood == "require" and not statement.has("sign:needs"))

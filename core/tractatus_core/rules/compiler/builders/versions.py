@@ -31,12 +31,14 @@ def pinned(statement: Statement) -> Iterator[Check]:
         return
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
-    is_open = statement.has("noun:range") or says(statement.main, "supporting") or statement.says("+", "latest")
+    is_open = _has_range(statement) or says(statement.main, "supporting") or statement.says("+", "latest")
     is_open = is_open or any(_is_end_of_range(other) for other in statement.beside)
     is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
-    is_open = is_open or (bool(label) and not is_labelled and len(statement.unknown()) > 1 + is_exclusive(statement))
+    is_open = is_open or (
+        bool(label) and not is_labelled and len(statement.unknown()) > 1 + statement.has("noun:fixed")
+    )
     if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
@@ -60,6 +62,12 @@ def floored(statement: Statement) -> Iterator[Check]:
         ]
         for subject, version, _ in _pairs([*label_of(statement), *words], False):
             yield PinnedValue(subject=subject, value=version, bound="at_least")
+
+
+def _has_range(statement: Statement) -> bool:
+    """ "3.9 through 3.12", and not "through Volta"."""
+    pairs = pairwise([*statement.main, Token("?")])
+    return any(word.has("noun:range") and (not word.has("prep") or after.shape == "number") for word, after in pairs)
 
 
 def _is_end_of_range(statement: Statement) -> bool:
