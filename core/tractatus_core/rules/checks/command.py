@@ -17,6 +17,7 @@ from tractatus_core.events import OtherTool, Shell, ToolEvent
 from tractatus_core.rules.checks import command_patterns as commands
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either, shell_examples
 from tractatus_core.rules.checks.command_patterns import CommandText
+from tractatus_core.rules.checks.command_runs import CHANGE_FOLDER, chained_with, folder_changes
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.text import one_line
 
@@ -31,7 +32,8 @@ class ForbiddenCommand(BaseCheck):
     at_root: bool | None = None  # only when run from the project's root, or only when run elsewhere
     outside: str = ""  # only when run from anywhere but this folder
     piped_to: tuple[CommandText, ...] = ()  # only when its output goes to one of these
-    mentioning: tuple[str, ...] = ()  # only when one of these words is in its arguments or variables
+    chained_to: tuple[CommandText, ...] = ()  # only when the same call also runs one of these
+    mentioning: tuple[str, ...] = ()  # only when one of these names is in its arguments, variables or folder
 
     def describe(self) -> str:
         text = f"running {commands.in_words(self.command)}" + (" on everything" if self.whole else "")
@@ -39,12 +41,15 @@ class ForbiddenCommand(BaseCheck):
         text += f" outside `{self.outside}`" if self.outside else ""
         text += f" for {either(self.mentioning)}" if self.mentioning else ""
         text += f" piped to {either(map(commands.in_words, self.piped_to))}" if self.piped_to else ""
+        text += f" in one call with {either(map(commands.in_words, self.chained_to))}" if self.chained_to else ""
         return text + (f", unless with {either(map(commands.in_words, self.unless))}" if self.unless else "")
 
     def examples(self) -> Examples:
         stopped = commands.sample(self.command)
         if self.piped_to:
             return shell_examples(f"{stopped} | {commands.sample(self.piped_to[0])}", stopped)
+        if self.chained_to:
+            return shell_examples(f"{stopped} && {commands.sample(self.chained_to[0])}", stopped)
         if self.mentioning:
             return shell_examples(f"TARGET={shlex.quote(self.mentioning[0])} {stopped}", f"echo {shlex.quote(stopped)}")
         if self.outside:
@@ -56,9 +61,12 @@ class ForbiddenCommand(BaseCheck):
         return shell_examples(stopped, self._excused_sample(stopped) if self.unless else passed)
 
     def cues(self) -> Cues:
-        return Cues(runs=commands.cues_of([self.command]))
+        return Cues(runs=[""] if self._is_of_folders else commands.cues_of([self.command]))
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
+        if self._is_of_folders:
+            changes = [run for run in folder_changes(scene) if commands.matching(self.command, run)]
+            yield from (Violation(f"runs `{one_line(str(run), 120)}`", names=(CHANGE_FOLDER,)) for run in changes)
         for position, run in enumerate(scene.runs):
             pattern = commands.matching(self.command, run)
             if not pattern or run.script or not scene.reaches(run) or (self.whole and not pattern.is_whole(run)):
@@ -75,17 +83,24 @@ class ForbiddenCommand(BaseCheck):
     def opposes(self, other: BaseCheck) -> bool:
         runs = [run for text in other.demands() for run in commands.runs_of(text)[:1]]
         is_limited = self.whole or self.at_root is not None or self.outside or self.piped_to or self.mentioning
+        is_limited = is_limited or self.chained_to
         return not is_limited and any(commands.matching(self.command, r) and not self._is_excused(r, ()) for r in runs)
+
+    @property
+    def _is_of_folders(self) -> bool:
+        return self.command.split()[0] == CHANGE_FOLDER and not (self.unless or self.at_root is not None)
 
     def _is_the_case(self, scene: Scene, position: int) -> bool:
         run = scene.runs[position]
         readers = [other for other in scene.runs if position in other.fed_by]
-        said = re.split(r"[\W_]+", " ".join([run.path, *run.args, *run.env.values()]).lower())
+        others = chained_with(scene.runs, position) if self.chained_to else []
+        said = _spaced(" ".join([run.path, *run.args, *run.env.values(), run.cwd.removeprefix(scene.context.root)]))
         return (
             self.at_root in (None, run.cwd == scene.context.root)
             and not (self.outside and self._is_at_home(run))
             and (not self.piped_to or any(commands.matching(text, r) for text in self.piped_to for r in readers))
-            and (not self.mentioning or any(word.lower() in said for word in self.mentioning))
+            and (not self.chained_to or any(commands.matching(text, r) for text in self.chained_to for r in others))
+            and (not self.mentioning or any(_spaced(name) in said for name in self.mentioning))
         )
 
     def _is_at_home(self, run: Run) -> bool:
@@ -99,6 +114,8 @@ class ForbiddenCommand(BaseCheck):
                 options = commands.pattern_of(spelled)
                 if replace(options, leading=(), wrappers=()).matches(run):
                     return True
+            if excuse in run.args and "=" in excuse:  # make's `NAME=value`
+                return True
             if any(self._is_as_written(excuse, candidate) for candidate in (run, *wrappers)):
                 return True
         return False
@@ -125,6 +142,11 @@ class ForbiddenCommand(BaseCheck):
         if self.outside:
             return f"Run it from `{self.outside}`."
         return f"Run it with `{self.unless[0]}`." if self.unless and not self.instead else ""
+
+
+def _spaced(text: str) -> str:
+    """Its words between spaces, so that only whole words are found in it."""
+    return re.sub(r"[\W_]+", " ", f" {text.lower()} ")
 
 
 class ForbiddenTool(BaseCheck):

@@ -91,7 +91,7 @@ class Pattern:
         return bool(wanted and given) and not any(a.startswith(b) or b.startswith(a) for a in wanted for b in given)
 
     def _words_after_program(self, run: Run) -> Sequence[str] | None:
-        if fnmatchcase(run.program, self.program):
+        if fnmatchcase(run.program, self.program) or run.program == self.program.replace("-", "_"):  # `python -m`
             return None if self.program == ANY_PROGRAM and run.program in _TOOLS["plain_programs"] else run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
@@ -194,7 +194,12 @@ def is_placeholder(word: str) -> bool:
 def matching(text: str, run: Run) -> Pattern | None:
     if not is_real(run):
         return None
-    return next((pattern for pattern in patterns_of(text) if pattern.matches(run)), None)
+    forms = [run]
+    if run.program in _SCRIPT_RUNNERS and "--" in run.args:  # what follows is for the script
+        forms.append(
+            replace(run, options=read_invocation([run.program, *(a for a in run.args if a != "--")]).run.options)
+        )
+    return next((pattern for pattern in patterns_of(text) for form in forms if pattern.matches(form)), None)
 
 
 def is_real(run: Run) -> bool:
@@ -244,12 +249,15 @@ def cues_of(texts: Iterable[str]) -> list[str]:
     def cue(pattern: Pattern) -> str:
         names = [*reversed(pattern.leading), pattern.program, *pattern.options, *pattern.env, *pattern.later]
         stretches = (max(re.split(r"[*?/]|\[.*\]", name), key=len) for name in names)
-        return str(re2.escape(next((stretch for stretch in stretches if stretch.strip(".")), "")))
+        found = next((stretch for stretch in stretches if stretch.strip(".")), "")
+        return "[-_]".join(re2.escape(part) for part in found.split("-"))
 
     return [cue(pattern) for text in texts for pattern in patterns_of(text)]
 
 
 def in_words(text: str) -> str:
+    if text == ANY_PROGRAM:
+        return "any command"
     return str(ACTIVITIES[text[1:]]["name"]) if text[1:] in ACTIVITIES and text[0] == "@" else f"`{text}`"
 
 

@@ -67,6 +67,30 @@ def is_stopped(rule, command, analyser, *earlier):
         ("Always use `yarn install --immutable`.", "yarn install", "yarn install --immutable"),
         ("All Python commands go through `pdm run`.", "pytest", "pdm run pytest"),
         ("Dart commands must be prefixed with `fvm`.", "dart test", "fvm dart test"),
+        ("Never pass `--profile` when you invoke Gradle.", "gradle build --profile", "aws s3 ls --profile a"),
+        ("Lint with `cargo clippy`. Do not pass `--fix`.", "cargo clippy --fix", "ruff check --fix"),
+        ("Every `make` command must be run from `firmware/`.", "make flash", "make -C firmware flash"),
+        ("Never run `data:wipe`.", "yarn data:wipe", "yarn data:load"),
+        ("Never run `data:wipe`.", "bin/rails data:wipe", "echo data:wipe"),
+        ("Do not create branches.", "git branch spike", "git branch --merged main"),
+        ("Don't restart the app.", "npm run dev", "npm test"),
+        ("Do not run git commands that change anything.", "git stash", "git log"),
+        ("Never use `cd`.", "ls && cd web", "make -C web; echo 'cd web'"),
+        (
+            "Do not combine `terraform plan` with `terraform apply`.",
+            "terraform plan; terraform apply",
+            "terraform plan",
+        ),
+        ("Never chain commands.", "make && ls", "sudo make | tail"),
+        ("The `gpu-smoke` tests need a card that we lack. Do not run them.", "pytest gpu-smoke/", "pytest unit/"),
+        ("`Shop.Mac` is for Xcode, so never build it.", "dotnet build Shop.Mac/", "dotnet build Shop.Web/"),
+        ("`make iso` is for the lab only. Don't run it.", "make iso", "make"),
+        ("Never run `pre-commit`.", "python -m pre_commit run", "git commit"),
+        ("Never run `pnpm test -w`.", "pnpm test -- -w", "pnpm test"),
+        ("Always squash-merge.", "gh pr merge 3 --rebase", "gh pr merge 3 -s"),
+        ("Always wrap `rake` in `bin/jail`.", "rake db:seed", "bin/jail rake db:seed"),
+        ("Always use `nix-shell --run 'make all'`, never plain `make`.", "make lint", "nix-shell --run 'make lint'"),
+        ("Never run `pnpm remove PACKAGE_NAME`.", "pnpm remove zod", "pnpm add zod"),
     ],
 )
 def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, analyser):
@@ -94,6 +118,12 @@ def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, a
         ("Never skip the tests before pushing.", "git push", "npm test", "npm run lint"),
         ("You are not done until `just check` passes.", "gh pr create --fill", "just check", "just fmt"),
         ("A task is done only when `just check` passes.", "gh pr create --fill", "just check", "just fmt"),
+        ("Run `pnpm --filter <name> lint FILE` before committing.", COMMIT, "pnpm lint", "pnpm build"),
+        ("Run `make vet` and the tests before pushing.", "git push", "make vet && pytest", "make vet"),
+        ("Run `yapf` (or `black`) and `mypy` before pushing.", "git push", "black . && mypy .", "black ."),
+        ("All code must pass `make vet`.", COMMIT, "make vet", "make"),
+        ("`helm install` only after `helm lint` passes.", "helm install a .", "helm lint", "helm list"),
+        ("Run `npm ci` before the tests.", "npm test", "npm ci", "npm ls"),
     ],
 )
 def test_an_order_rule_wants_its_own_step(rule, gate, enough, not_enough, analyser):
@@ -110,6 +140,19 @@ def test_an_order_rule_for_some_files_leaves_others_alone(rule, analyser):
 
 
 @pytest.mark.parametrize(
+    ("condition", "path"),
+    [
+        ("changing the grammar", "src/grammar.y"),
+        ("API changes", "api/user.go"),
+        ("adding a dependency", "package.json"),
+    ],
+)
+def test_a_part_of_the_project_is_known_by_its_paths(condition, path, analyser):
+    edits = [WriteFile(name, "x\n") for name in (path, "src/rapid.ts")]
+    assert [is_stopped(f"Run `make gen` after {condition}.", COMMIT, analyser, edit) for edit in edits] == [True, False]
+
+
+@pytest.mark.parametrize(
     ("command", "stopped"),
     [(f"npm test && {COMMIT}", False), (f"npm test; {COMMIT}", True), (f"cd /srv/other && {COMMIT}", False)],
 )
@@ -122,7 +165,12 @@ def test_a_commit_here_must_depend_on_the_step(command, stopped, analyser):
     [
         "The hook runs `eslint` before every commit.",
         "You don't need to run `make e2e` before committing.",
-        "Run `make gen` after API changes.",
+        "Run `make gen` after breaking API changes.",
+        "`out/` is scratch (do not commit).",
+        "Never commit to fix a typo.",
+        "Only run `npm run build` if you are editing TypeScript files.",
+        "Use Bun APIs where you can.",
+        "Run `shellcheck` and `yamllint` as applicable before committing.",
         "Run `make it` when changing integration test code.",
         "## Before committing\n- Lint errors → run `make fix`",
         "Use `-k` with pytest to pick one test.",

@@ -6,12 +6,12 @@ from itertools import pairwise
 from tractatus_core.rules.compiler.builders.command_text import (
     commands_in,
 )
-from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.builders.command_words import RUNNING, say
 from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
 from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.shapes import is_script
 from tractatus_core.rules.compiler.statements import Statement, is_referent
-from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -22,24 +22,53 @@ _OBJECTS = ("files", "construct", "noun:secret", "noun:green", "noun:runtime", "
 
 def with_object(statement: Statement) -> Statement:
     """ "`cargo bench` takes an hour, so ask before kicking it off": the ban is of what was just described."""
-    if any(map(is_referent, statement.tokens)) or len(statement.unknown()) > statement.has("noun:pronoun"):
+    is_building = statement.says("build", "compile", "test") and statement.has("noun:pronoun")
+    own = [token for token in statement.tokens if is_referent(token) and not (is_building and token.has("job"))]
+    if own or len(statement.unknown()) > statement.has("noun:pronoun") or statement.part("if"):
         return statement
-    described = [other for other in statement.beside if other.things("command")]
-    if (
-        len(described) != 1
-        or len(statement.beside) > 3
-        or statement.verbs - {"run", "use"}
-        or statement.has("sign:other")
-    ):
+    if len(statement.beside) > 4 or statement.verbs - {"run", "use"} or statement.has("sign:other"):
         return statement
-    (other,) = described
-    is_topic = other.mood == "none" and not other.parts and not commands_in(other.under("with"))
-    is_pointing = statement.mood == "ask" or statement.has("noun:pronoun") or statement.says("again", "never again")
-    if not (is_topic and is_pointing) or statement.part("if"):
+    if not (statement.mood == "ask" or statement.has("noun:pronoun") or statement.says("again", "never again")):
         return statement
-    things = [replace(token, prep="") for token in other.things("command")]
-    words = [token for token in statement.main if not token.is_unknown]
-    return replace(statement, main=[*words, *things])
+    topics = [other for other in statement.beside if _topic(other) and not (other.bans or other.mood == "order")]
+    if len(topics) != 1 or topics[0].parts:
+        return statement
+    things = [replace(token, prep="") for token in _topic(topics[0])]
+    if not (commands_in(things) or is_building or any_has(things, "job")):
+        return statement
+    words = [token for token in statement.main if not (token.is_unknown or token.has("noun:pronoun"))]
+    return replace(statement, main=[*words, *things, *[Token.meaning("verb:run")] * is_building])
+
+
+def _topic(statement: Statement) -> list[Token]:
+    """The commands that it describes, or else the named thing that it opens with."""
+    if statement.things("command"):
+        is_subject = statement.mood == "none" or statement.words[0].shape == "command"
+        return statement.things("command") if is_subject and not commands_in(statement.under("with")) else []
+    opening = [token for token in statement.words if not token.has("mark")][:2]
+    return [t for t in opening if t.quoted or t.has("job")] if opening and opening[0].quoted else []
+
+
+def without_target(statement: Statement) -> tuple[Statement, tuple[str, ...]]:
+    """What a banned run is aimed at, by name: an environment, a host, or one suite or project among many."""
+    places = statement.under("on", "to", "in")
+    targets = [token for token in places if token.text.lower() in RUNNING["targets"]]
+    names = [word for token in targets for word in RUNNING["targets"][token.text.lower()]]
+    if not targets and statement.things("command"):
+        targets = [token for token in places if token.shape == "address"]
+        names = [token.text.rpartition("://")[2] for token in targets]
+    if targets:
+        rest = [token for token in statement.main if token.prep != targets[0].prep or token.has("act")]
+        return replace(statement, main=rest), tuple(names)
+    parts = [t for t in statement.things("name", "path", "code") if t.quoted and not is_script(t.text)]
+    names_given = [part.text for part in parts]
+    kinds = [after for o in statement.beside for word, after in pairwise(o.main) if word.text in names_given]
+    words = [*statement.main, *(kind for kind in kinds if kind.has("job"))]  # "The `a` suite is slow. Do not run it."
+    is_of_a_job = any_has(words, "job:tests", "job:build", "job:bench") and statement.has("verb:run")
+    if is_of_a_job and len(parts) == len(things_among(statement.main)) == 1 and not statement.has("noun:whole"):
+        rest = [token for token in words if token.has("job", "cue", "verb:run")]
+        return replace(statement, main=rest), (parts[0].text.strip("/*"),)
+    return statement, ()
 
 
 def unconditional(statement: Statement) -> Statement:
@@ -57,6 +86,10 @@ def unconditional(statement: Statement) -> Statement:
         del parts["before"]
     if any_has(main, "verb:run") and any_has(main, "files:migrations"):
         main = [Token.meaning("act:migrate") if token.has("files:migrations") else token for token in main]
+    if any_has(main, "verb:edit") and commands_in(main) == ["git config"]:
+        main = [main[0], Token.meaning("act:git_config")]
+    if len(main) > 3 and main[-1].is_unknown and main[-2].has("joiner:or") and main[-3].has("act"):
+        main = main[:-2]  # one more act, which the vocabulary lacks
     commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
     if commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :]):
         main = main[: commas[-1]]  # a closing remark
@@ -88,6 +121,8 @@ def is_of_running(statement: Statement) -> bool:
         return False
     if say(statement.part("unless"), "later"):
         return False  # what is run afterwards cannot be known yet
+    if statement.says("just") and any_has(statement.main[:1], "sign:negation") and statement.main[1].text == "just":
+        return False  # it is not enough
     if statement.is_lead_in and not (statement.things("command") or statement.acts):
         return False
     is_by_means = statement.things("command", "option", preps=("with", "example"))
@@ -109,6 +144,7 @@ def has_object(statement: Statement) -> bool:
     is_release = statement.acts in (["deploy"], ["publish"])
     is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
     is_of_one_sort = statement.has(*SHARING_TAGS, "act:amend") and _is_one_sort_of_sharing(statement)
+    is_of_one_sort = is_of_one_sort or (statement.is_contrast and bool(statement.under("with", "from")))  # a manner
     return bool(
         statement.unknown() or is_restricted or is_of_a_branch or is_of_one_sort or (objects and not is_release)
     )
@@ -120,7 +156,11 @@ def _is_one_sort_of_sharing(statement: Statement) -> bool:
     is_of_files = statement.joiner != "." and any(t.shape == "path" or t.has("files:generated") for t in named)
     is_adjective = any(word.has("act") and after.has("sign:file") for word, after in pairwise(statement.main))
     has_purpose = any_has(statement.under("to"), "verb")
-    return say(statement.main, "sorts") or is_of_files or is_adjective or has_purpose
+    is_passive = any(token.has("act") and token.has("form:ed") for token in statement.main)
+    is_after_file = any(o.mood == "none" and (o.things("path") or o.has("noun:secret")) for o in statement.beside)
+    has_its_object = statement.has("noun:pronoun") or is_passive or statement.is_lead_in or is_after_file
+    is_of_content = has_its_object and statement.acts in (["commit"], ["stage"])
+    return say(statement.main, "sorts") or is_of_files or is_adjective or has_purpose or is_of_content
 
 
 def is_narrowed(statement: Statement) -> bool:
@@ -132,7 +172,8 @@ def is_narrowed(statement: Statement) -> bool:
     is_means = first.prep == "example" or (first.prep == "with" and (first.quoted or is_particular))
     is_other_act = strange and not is_means and not statement.verbs & _RUNNING
     is_attribute = not first.quoted and any(
-        t.is_unknown or (t.has("verb:think", "files") and not t.has("job")) for t in after[:1]
+        t.is_unknown or (t.has("verb:think", "files", "noun:value") and not t.has("job")) or say([t], "parts")
+        for t in after[:1]
     )
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
     places = [*statement.under("on", "to", "in"), *statement.part("rejected")]

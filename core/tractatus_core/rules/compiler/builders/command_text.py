@@ -65,11 +65,14 @@ def without_operands(command: str) -> str:
     return re.sub(r" (?:\./\.\.\.|\.|<.*)$", "", command)
 
 
-def host_nearby(statement: Statement, others: Sequence[Statement]) -> str:
-    """The command that an option on its own is meant for, if one is named close by."""
-    named = commands_in([*statement.part("if"), *(token for other in others for token in other.main)])
-    named = named or [f"@{name}" for name in meanings(statement.part("if"), "act")]
-    return without_operands(named[0].partition(" -")[0]) if named else ""
+def hosts_nearby(statement: Statement, others: Sequence[Statement]) -> list[str]:
+    """The commands that an option on its own is meant for, if they are named close by."""
+    named = next(filter(None, map(commands_in, (statement.part("if"), *(other.main for other in others)))), [])
+    named = [text for text in named if program_of(text) == program_of(named[0])]
+    named = named or [f"@{name}" for name in meanings(statement.part("if"), "act")][:1]
+    subjects = [token for other in others if other.sentence == statement.sentence for token in other.words[:1]]
+    named = named or commands_in(subjects, is_run=True)[:1]  # a program that the vocabulary lacks
+    return list(dict.fromkeys(without_operands(text.partition(" -")[0]) for text in named))
 
 
 def with_option(host: str, option: str) -> str:
@@ -77,7 +80,13 @@ def with_option(host: str, option: str) -> str:
     if host.startswith("@"):
         first, *others = command_patterns.ACTIVITIES[host[1:]]["commands"]
         is_sole = not others and option not in first
-        host = first if is_sole and len(option) < 9 else "*" if len(option) > 3 else first.partition(" -")[0]
+        host = (
+            first
+            if is_sole and option not in _TOOLS["general_options"]
+            else "*"
+            if len(option) > 3
+            else first.partition(" -")[0]
+        )
     if host == "*":
         return option
     return f"{host} {option}" if option.startswith("-") else f"{option} {host}"
@@ -105,6 +114,11 @@ def excuse(fine: str, command: str) -> str:
         return wrapper
     extra = [word for word in fine.split() if word not in command.split()]
     return extra[0] if extra and re.match(r"-|[A-Z_]+=", extra[0]) else fine
+
+
+def wraps(fine: str, command: str) -> bool:
+    """As `nix-shell --run 'just lint'` does `just`."""
+    return bool(wrapper_of(fine)) and not wrapper_of(command) and program_of(command) in re.split(r"[\s'\"]+", fine)
 
 
 def narrows(fine: str, command: str) -> bool:

@@ -25,6 +25,12 @@ def say(tokens: Iterable[Token], name: str) -> bool:
     return any(not token.quoted and not _WORDS[name].isdisjoint(token.text.lower().split()) for token in tokens)
 
 
+def stem_among(token: Token, name: str) -> str:
+    """Its singular, if that is in the list."""
+    word = token.text.lower()
+    return next((stem for stem in (word, word.removesuffix("s"), f"{word[:-3]}y") if stem in _WORDS[name]), "")
+
+
 def are_kin(command: str, other: str) -> bool:
     programs = {program_of(command), program_of(other)}
     return len(programs) == 2 and any(programs <= family for family in _KIN)
@@ -52,6 +58,8 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
             found.append(replace(token, text=f"{program} {word}", shape="command"))
         elif token.shape == "command" and token.has("verb") and any_has(found[-1:], "prep"):  # "with curl"
             found.append(Token(token.text, shape="command", prep=found[-1].prep))
+        elif token.shape and token.text in RUNNING["tasks"]:
+            found.append(replace(token, text=RUNNING["tasks"][token.text], shape="command"))
         elif token.shape == "code" and _TASK.fullmatch(token.text) and statement.has("verb:run"):
             found.append(replace(token, shape="command"))
         elif not token.shape and word in EVERYDAY and (is_category or _is_program(word, found, statement)):
@@ -71,10 +79,12 @@ def _sole_program(statement: Statement) -> str:
 def _is_program(word: str, before: Sequence[Token], statement: Statement) -> bool:
     """As "black" and "docker" are after "run", beside an option, or set against their kin."""
     last = [token for token in before if not token.has("mark")][-1:]
-    if word in ("just", "next", "more", "less", "go", "make") and not any_has(before[-1:], "verb:run", "prep:with"):
+    if word in _WORDS["adverbs"] and not any_has(before[-1:], "verb:run", "prep:with"):
         return False
     if word in _WORDS["nouns"] and any_says(before[-1:], *_DETERMINERS):
         return False
+    if statement.says("commands") and statement.things("command") and statement.has("joiner:and"):
+        return word not in _WORDS["languages"]  # "rails and rspec commands"
     if any_has(last, "verb:run") or (any_has(last, "prep") and statement.things("option")):
         return True
     nearby = [*statement.tokens, *statement.recommended, *(t for other in statement.beside for t in other.main)]

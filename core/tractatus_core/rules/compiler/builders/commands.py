@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks.command import ForbiddenCommand, ForbiddenTool
+from tractatus_core.rules.checks.command_patterns import ANY_PROGRAM
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text, order
+from tractatus_core.rules.compiler.builders.command_bans import ban_of
 from tractatus_core.rules.compiler.builders.command_scope import (
     has_object,
     holds_at_times,
@@ -16,22 +17,22 @@ from tractatus_core.rules.compiler.builders.command_scope import (
     is_of_running,
     unconditional,
     with_object,
+    without_target,
 )
 from tractatus_core.rules.compiler.builders.command_text import (
     command_of,
     commands_in,
-    is_wrapper,
     program_of,
-    without_launcher,
 )
-from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
-from tractatus_core.rules.compiler.shapes import is_script
+from tractatus_core.rules.compiler.builders.command_words import about_commands, say
+from tractatus_core.rules.compiler.shapes import PROGRAMS, is_script
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
 _CHECKING = ("tests", "e2e", "lint", "format", "typecheck", "build", "bench")  # banned only with "run"
+_MODES = ("@watch", "@force_push", "@skip_hooks")  # their options are ways of doing them
 _SHELLS = ("sh", "bash", "zsh")
 _PIPE = re.compile(r"(curl|wget|yes)\b[^|]*\|\s*(?:sudo )?(\w+)[^|]*")
 _COMPOUND = re.compile(r"&&|\||<<|\s>")
@@ -42,16 +43,16 @@ def banned(statement: Statement) -> Iterator[Check]:
     if say(statement.main, "piping"):
         yield from _pipes(statement)
         return
+    if say(statement.main, "chaining") and not holds_at_times(statement):
+        yield from _chains(statement)
+        return
     if not is_of_running(statement) or holds_at_times(statement):
         return
     yield from (ForbiddenTool(tool=tool) for tool in _agent_tools(statement))
-    targets = [t for t in statement.under("on", "to", "in") if t.text.lower() in RUNNING["targets"]]
-    mentioning = tuple(word for token in targets for word in RUNNING["targets"][token.text.lower()])
-    rest = [t for t in statement.main if not (targets and t.prep == targets[0].prep and not t.has("act"))]
-    statement = replace(statement, main=rest)
+    statement, mentioning = without_target(statement)
     for command in _commands(statement):
         if not _COMPOUND.search(command):
-            yield from _ban(statement, command, mentioning)
+            yield from ban_of(statement, command, mentioning)
         elif pipe := _PIPE.fullmatch(command):
             yield ForbiddenCommand(command=pipe[1], piped_to=_SHELLS if pipe[2] in _SHELLS else (pipe[2],))
 
@@ -92,6 +93,19 @@ def _pipes(statement: Statement) -> Iterator[Check]:
         yield ForbiddenCommand(command=command, piped_to=tuple(dict.fromkeys(readers)))
 
 
+def _chains(statement: Statement) -> Iterator[Check]:
+    """ "Never chain `git add` and `git commit`", "do not chain commands"."""
+    near = [token for other in statement.beside if statement.has("noun:pronoun") for token in other.words[:1]]
+    named = [text for text in commands_in([*statement.main, *near]) if not _COMPOUND.search(text)]
+    named += [f"@{act}" for act in meanings(statement.main, "act")]
+    is_of_any = statement.says("commands") or any(token.text == "&&" for token in statement.main)
+    if statement.unknown("") and not all(say([token], "chaining") for token in statement.unknown("")):
+        return
+    if len(named) > 1 or (is_of_any and "cd" not in named):
+        first, *others = named or [ANY_PROGRAM]
+        yield ForbiddenCommand(command=first, chained_to=tuple(others) or (ANY_PROGRAM,))
+
+
 def _commands(statement: Statement) -> list[str]:
     """What is banned, unless the statement narrows it in a way that no check could follow."""
     if statement.acts:  # "publish to npm" names a place
@@ -124,7 +138,20 @@ def _named(statement: Statement) -> list[Token]:
         if command_of(token, is_run and not token.prep)
         and not (token.prep in ("in", "to") and " " not in token.text and statement.things("code", "name"))
         and (token.shape == "command" or is_run or (is_used and is_script(token.text)))
+        and (is_run or _looks_runnable(token, statement))
     ]
+
+
+def _looks_runnable(token: Token, statement: Statement) -> bool:
+    """`else if` has the shape of a command, and "just" is the name of one."""
+    first = token.text.split()[0]
+    is_known = first.lower() in PROGRAMS and not say([Token(first)], "adverbs")
+    is_plain = " -" in token.text or "/" in first or "." in first or ":" in token.text
+    others = [*statement.recommended, *(other for near in statement.beside for other in near.main)]
+    is_among_commands = any(other.shape == "command" and other.text != token.text for other in others)
+    is_used = statement.has("verb:use") and (first in PROGRAMS or not any_has(statement.tokens, "files", "construct"))
+    is_task = first in ("make", "go", "just") and " " in token.text and not token.text.startswith("just in ")
+    return is_known or is_plain or is_among_commands or is_used or is_task
 
 
 def _with_options(
@@ -140,7 +167,8 @@ def _with_options(
         if is_list and (token.prep in ("", "example") or " -" in command)
     ]
     activities = _activities(statement)
-    alone += [name for name in activities if name == "@watch"]  # a mode, which is no command
+    alone += [name for name in activities if name in _MODES]
+    activities = activities or ["@commit"] * any_has(statement.under("on", "for", "to"), "noun:message")
     hosts = [command for command in commands if command not in alone] or [a for a in activities if a not in alone]
     hosts = hosts or [command.partition(" -")[0] for command in alone[-1:] if " -" in command and len(alone) == 1]
     if not hosts:
@@ -149,8 +177,8 @@ def _with_options(
         described += [replace(statement, main=statement.recommended)] * statement.is_contrast
         is_general = set(options) <= set(_TOOLS["general_options"]) or (is_distinct and statement.is_contrast)
         is_general = is_general or any(option[0] != "-" for option in options)
-        nearby = command_text.host_nearby(statement, [] if is_general else described)
-        hosts = [nearby or "*"] if nearby or is_distinct else [command.partition(" -")[0] for command in alone[:1]]
+        hosts = command_text.hosts_nearby(statement, [] if is_general else described)
+        hosts = hosts or (["*"] if is_distinct else [command.partition(" -")[0] for command in alone[:1]])
     return [*alone, *(command_text.with_option(host, option) for host in hosts for option in options)]
 
 
@@ -181,48 +209,3 @@ def _activities(statement: Statement) -> list[str]:
     verbs = set(meanings((token for token in words if not token.has("act", "job", "cue", "verdict")), "verb"))
     is_other_act = verbs - {"run", "use", "edit", "write", "create"} and not (acts and statement.has("joiner"))
     return [] if is_other_act and not is_run else [f"@{name}" for name in dict.fromkeys([*acts, *jobs])]
-
-
-def _ban(statement: Statement, command: str, mentioning: tuple[str, ...]) -> Iterator[ForbiddenCommand]:
-    advice = commands_in(
-        [t for t in statement.recommended if not (statement.is_contrast and t in statement.main)], True
-    )
-    fine = [*advice, *(text for other in statement.allowed for text in commands_in(other.main))]
-    if statement.is_sample and not advice:
-        command = re.sub(r"(?<= )(--?[\w-]+) .*", r"\1", command)
-    if (statement.is_contrast or statement.leans_on) and advice and not command.startswith("@"):
-        command = min((command_text.difference(command, right) for right in advice), key=len)
-    if not any(program_of(without_launcher(text)) == program_of(without_launcher(command)) for text in fine):
-        command = without_launcher(command)
-    unless = _excuses(statement, command, fine)
-    is_bare = statement.has("noun:bare") and not unless and not advice
-    is_whole = (statement.has("noun:whole") and " -" not in command) or statement.says("unfiltered", "unscoped")
-    at_root = statement.has("files:root") or None
-    if command not in fine or at_root:
-        whole = is_bare or is_whole or any(command_text.narrows(text, command) for text in fine)
-        yield ForbiddenCommand(
-            command=command,
-            unless=unless,
-            whole=whole,
-            at_root=at_root,
-            mentioning=mentioning,
-            instead=[*advice, ""][0],
-        )
-
-
-def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[str, ...]:
-    named = statement.part("except", "unless", "without")
-    found = [*commands_in(named), *(token.text for token in named if token.shape in ("option", "variable"))]
-    if not (command.startswith("@") and any_has(statement.main, "noun:whole")):
-        covered = [
-            text for text in fine if text != command and (is_wrapper(text) or command_text.covers(command, text))
-        ]
-        found += [command_text.excuse(text, command) for text in covered]
-    named_beside = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
-    found += [text for text in named_beside if " " not in text and text != command == usual_name(text)]  # python3
-    offered = [
-        *statement.recommended * (not command.startswith("@")),
-        *(token for other in statement.allowed for token in other.main),
-    ]
-    found += [token.text for token in offered if token.shape == "option" and token.text not in command.split()]
-    return tuple(dict.fromkeys(text for text in found if not command.endswith(f" {text}")))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tractatus_core.rules.checks import command_patterns
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.order import FINISH, RequiredBefore
+from tractatus_core.rules.compiler.breaks import is_order
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
 from tractatus_core.rules.compiler.builders.order_conditions import case_of, changed_files, files_concerned, is_narrow
@@ -97,6 +98,8 @@ def _forbidden_until(statement: Statement) -> _Order:
         undone = [Token.meaning(tag) for job in filter(None, jobs) for tag in ("verb:run", f"job:{job}")]
         is_pointing = any_has(steps, "noun:pronoun", "verb:succeed", "noun:green", "verb:run") and not is_narrow(steps)
         meant = checking_commands([token for other in statement.beside for token in other.main]) if is_pointing else []
+        firsts = [token for other in statement.beside if other.says("first") for token in other.things("command")]
+        meant = meant or (firsts if is_pointing else [])
         listed = checking_commands(statement.main) if is_pointing else []  # "not before these have passed: X"
         steps = undone or listed or meant or steps
     gates = gates_in([token for token in statement.main if token not in steps and not token.prep])
@@ -119,6 +122,10 @@ def _demanded(statement: Statement) -> _Order:
     if statement.mood == "order" and sharing(statement.words[:1]) and checking_commands(statement.part("after")):
         return _Order(condition, sharing(steps))  # "commit after X passes"
     is_listed = not statement.has("noun:copula", "form:s", "noun:agent") and len(statement.unknown()) < 2
+    is_done = bool(commands_in(steps[:1])) and statement.has("verb:run", "verb:succeed", "noun:green")
+    is_listed = is_listed or (
+        is_done and statement.frames != () and not statement.unknown() and not statement.says("runs")
+    )
     is_timed = sharing(before) and commands_in([t for t in steps if t.quoted]) and not _is_automatic(statement)
     if not (statement.demands or is_listed or is_timed or commands_in(statement.under("with"))):
         return _Order(())
@@ -182,10 +189,14 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     if changed_files(condition) or any_has(condition, "noun:change", "verb:edit", "noun:done", "verb:finish"):
         is_told = is_run or statement.has("verb:edit", "verb:write") or statement.mood == "require"
         is_vague = statement.leans_on and not commands_in([token for token in main if token.quoted])
-        is_of_all_work = checking_commands(main) or not commands_in(main) or statement.mood == "require"
-        is_owed = (changed_files(condition) or is_of_all_work) and not statement.has("cue:only")
+        is_routine = checking_commands(main) or not commands_in(main) or statement.mood == "require"
+        is_owed = (changed_files(condition) or is_routine) and not statement.has("cue:only")
         return _Order(steps, _WHEN_DONE if is_told and is_owed and not is_vague else (), condition)
-    return _Order(steps, _WHEN_DONE if changed_files(subject) and statement.has("cue:require") else (), subject)
+    return _Order(
+        steps,
+        _WHEN_DONE if changed_files(subject) and statement.has("cue:require") and not is_order(main) else (),
+        subject,
+    )
 
 
 def _gates_of_title(statement: Statement) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tractatus_core.rules.compiler.builders.command_text import commands_in
-from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.builders.command_words import say, stem_among
 from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
@@ -17,12 +17,37 @@ def changed_files(condition: Sequence[Token]) -> tuple[str, ...]:
     is_one_sort = any_has(condition, "sign:some_tests", "job:e2e") or any(
         word.is_unknown and after.has("files") for word, after in pairwise(condition)
     )  # "integration test code" is not all test code
-    is_about_more = say(condition, "trouble") or any(
-        word.has("files") and after.is_unknown for word, after in pairwise(condition)
+    is_about_more = (
+        say(condition, "trouble")
+        or any_has(condition, "verb:fail")
+        or any(word.has("files") and after.is_unknown for word, after in pairwise(condition))
     )  # "when fixing test failures", "after changing a Go service"
     is_about_more = is_about_more and not any(token.shape == "path" for token in condition)
     is_told = any_has(condition, *_CHANGING) and not (is_one_sort or is_about_more or any_says(condition, "pulling"))
-    return tuple(name for name in file_sets(condition) if name != "@code") if is_told else ()
+    files = tuple(name for name in file_sets(condition) if name != "@code") if is_told else ()
+    is_changing = any_has(condition, *_CHANGING) and not (say(condition, "trouble") or any_has(condition, "verb:fail"))
+    return files or (_named_parts(condition) if is_changing else ())
+
+
+def _named_parts(condition: Sequence[Token]) -> tuple[str, ...]:
+    """ "After changing the schema": the files whose paths say so. Any other unknown word could mean fewer."""
+    parts = {token: stem for token in condition if (stem := stem_among(token, "named_parts"))}
+    parts |= {
+        word: word.text.lower()
+        for before, word, after in zip(condition, condition[1:], condition[2:], strict=False)
+        if word.is_unknown and say([after], "units") and any_says([before], "the") and word.text.isalpha()
+    }
+    rest = [token for token in condition if token not in parts and not token.has("noun:dependency")]
+    if is_narrow([token for token in rest if not any_says([token], "upgrade", "upgrading", "database", "db")]):
+        return ()
+    if not parts and any_says(condition, "dependency", "dependencies", "deps", "go dependencies"):
+        return ("@manifests",)
+    return tuple(dict.fromkeys(map(_paths_naming, parts.values())))
+
+
+def _paths_naming(stem: str) -> str:
+    """A short name is found inside too many other words."""
+    return f"{stem}/" if len(stem) < 4 else f"*{stem.removesuffix('y')}*"
 
 
 def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, ...]:
@@ -32,8 +57,9 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
     label = label if statement.joiner == ":" else []
     label = label[-1:] if any_has(label[-1:], "language") else label
     is_by_files = (len(label) <= 3 or any_has(label, "prep:on")) and any_has(label, "language", "noun:change")
+    is_by_files = is_by_files or (any_has(label[:1], "noun:change") and any(t.shape == "path" for t in label[:4]))
     main, before = statement.main, statement.part("before")
-    subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run")), 0)]
+    subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run", "noun:copula")), 0)]
     about = main if statement.bans or statement.under("on", "for") else subject
     about = [token for token in about if commands_in(steps) and not commands_in([token])]
     return (
@@ -41,6 +67,7 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
         or _files([] if any_has(before, "verb:run") else [token for token in before if not commands_in([token])])
         or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
+        or _named_parts([token for token in (*label, *before) if say([token], "sides")])
     )
 
 

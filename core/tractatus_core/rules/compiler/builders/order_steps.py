@@ -1,8 +1,16 @@
 """The commands that an order wants to see pass."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, without_placeholders
+from tractatus_core.rules.checks.command_patterns import is_real, runs_of
+from tractatus_core.rules.compiler.builders.command_text import (
+    command_of,
+    commands_in,
+    covers,
+    is_wrapper,
+    without_placeholders,
+)
 from tractatus_core.rules.compiler.builders.order_gates import SHARING
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
@@ -18,15 +26,14 @@ def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ..
     if any_has(steps[:2], "verb:read", "verb:place") and not any(token.prep == "with" for token in things_among(steps)):
         return []
     steps = [token for token in steps if not (token.shape == "path" and token.prep == "in")]
+    if commands_in([token for token in steps if token.quoted and not token.prep]):
+        steps = [token for token in steps if token.prep != "to"]  # "run X to apply Y"
     quoted = commands_in([token for token in steps if token.quoted], any_has(steps, "verb:run"))
     is_spelled_out = statement.is_lead_in or any(o.joiner in ":-" and commands_in(o.main) for o in statement.beside)
     named = quoted or commands_in([] if is_spelled_out else steps, any_has(steps, "verb:run"))
     commands = [text for text in named if " " in text or not any(text in other and " " in other for other in named)]
-    if commands and any_has(steps, "joiner:or"):
-        choice = tuple(step for command in commands for step in _steps_of(command)[-1:])
-        return [choice] if choice else []
     if commands:
-        return [(step,) for command in commands for step in _steps_of(command)]
+        return [*(need for choice in _choices(steps, commands) for need in _needs(choice)), *_jobs_too(steps, commands)]
     if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
         return []
     is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")
@@ -38,13 +45,49 @@ def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ..
     return [(f"@{job}",) for job in dict.fromkeys(jobs) if job in _JOBS]
 
 
+def _choices(steps: Sequence[Token], commands: Sequence[str]) -> list[list[str]]:
+    """ "A (or B) and C" is two needs; "A, B or C" is one."""
+    if not any_has(steps, "joiner:and"):
+        return [list(commands)] if any_has(steps, "joiner:or") else [[command] for command in commands]
+    found: list[list[str]] = []
+    is_alternative = False
+    for token in steps:
+        if (command := command_of(token, True)) in commands:
+            found.append([*(found.pop() if is_alternative and found else ()), command])
+        is_alternative = token.has("joiner:or") or (is_alternative and not (token.shape or token.has("joiner")))
+    return found
+
+
+def _needs(choice: Sequence[str]) -> list[tuple[str, ...]]:
+    if len(choice) == 1:
+        return [(step,) for step in _steps_of(choice[0])]
+    ways = tuple(dict.fromkeys(step for command in choice for step in _steps_of(command)[-1:]))
+    return [ways] if ways else []
+
+
+def _jobs_too(steps: Sequence[Token], commands: Sequence[str]) -> list[tuple[str, ...]]:
+    """The tests of "run `make lint` and the tests"."""
+    words = [token for token in steps if not (token.has("mark", "noun:whole", "cue") or token.has("verb:run"))]
+    if any(token.is_unknown or token.prep or token.has("joiner:or") for token in words):
+        return []
+    listed = [job for pair in pairwise(words) if any_has(pair, "joiner:and") for job in meanings(pair, "job")]
+    is_some = any_has(words, "sign:some_tests")
+    return [(f"@{j}",) for j in listed if j in _JOBS and not is_some and not any(covers(f"@{j}", c) for c in commands)]
+
+
 def _steps_of(command: str) -> list[str]:
     """Those of a chain that do a job, rather than prepare for one."""
-    parts = [without_placeholders(part) for part in command.split("&&")]
+    parts = [without_placeholders(part.rstrip("\\ ")) for part in command.split("&&")]
     return [
         f"{part} run" if part in ("pre-commit", "prek") else part
         for part in parts
         if part
         and not any(f"{part} ".startswith(f"{start} ") for start in _NO_STEPS)
-        and not (is_wrapper(part) or part in _TOOLS["script_runners"] or part in _TOOLS["interpreters"])
+        and all(is_real(run) for run in runs_of(part))
+        and not (
+            covers("@dev_server", part)
+            or is_wrapper(part)
+            or part in _TOOLS["script_runners"]
+            or part in _TOOLS["interpreters"]
+        )
     ]

@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks import command_patterns
 from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text
-from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, program_of, without_operands
-from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, are_kin, say
+from tractatus_core.rules.compiler.builders.command_text import commands_in, is_wrapper, without_operands
+from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
 from tractatus_core.rules.compiler.builders.commands import banned, reserved
+from tractatus_core.rules.compiler.builders.tool_choice import JOBS, choice, given_up, harmful
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
-_JOBS = ("tests", "lint", "format", "build", "deploy")
 
 
 def required(statement: Statement) -> Iterator[Check]:
@@ -42,9 +40,10 @@ def required(statement: Statement) -> Iterator[Check]:
         _options,
         _from_a_folder,
         _wrapped,
-        _given_up,
-        _harmful,
+        given_up,
+        harmful,
         _one_form,
+        _squashed,
         _sole_way,
         reserved,
     ):
@@ -52,7 +51,7 @@ def required(statement: Statement) -> Iterator[Check]:
             yield from checks
             break
     if not statement.things("option", "variable"):
-        yield from _choice(statement)
+        yield from choice(statement)
 
 
 def _is_firm(statement: Statement) -> bool:
@@ -63,7 +62,9 @@ def _is_firm(statement: Statement) -> bool:
     cases = [
         token for token in statement.unknown("for", "on", "to", "in") if f"--{token.text}" not in statement.sentence
     ]
-    return is_required and not is_of_a_program and not cases
+    is_of_a_program = is_of_a_program or (statement.mood == "none" and statement.says("runs", "does"))
+    is_particular = statement.has("sign:always") and any_says(statement.under("to")[1:2], "a", "every", "each")
+    return is_required and not is_of_a_program and (is_particular or not cases)
 
 
 def _hosts(statement: Statement) -> list[str]:
@@ -92,9 +93,7 @@ def _options(statement: Statement) -> Iterator[Check]:
         return
     groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
     hosts = _hosts(statement) or commands_in(statement.main)
-    for host in filter(
-        None, hosts or [command_text.host_nearby(statement, [*statement.frames[-1:], *statement.beside])]
-    ):
+    for host in hosts or command_text.hosts_nearby(statement, [*statement.frames[-1:], *statement.beside])[:1]:
         plain = without_operands(host.partition(" -")[0] if needs[0].partition("=")[0] in host else host)
         for command in _with_wrapper_script(command_text.without_launcher(plain)):
             yield from (ForbiddenCommand(command=command, unless=group) for group in groups)
@@ -155,7 +154,8 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
         is_told = bool(is_routed) and statement.demands and not things_among(statement.part("rejected"))
     preps = [token.prep for token in statement.things("command")]
     is_a_list = len(preps) > 1 and len(set(preps)) == 1 and any(map(is_wrapper, commands))  # "`bun add` and `bunx`"
-    if is_a_list and not say(statement.main, "wrapping"):
+    is_a_list = is_a_list or (statement.has("joiner:or") and not all(map(command_text.wrapper_of, commands)))
+    if (is_a_list and not say(statement.main, "wrapping")) or statement.is_sample:
         return
     if not wrappers or not is_told or statement.unknown("for", "on", "to"):
         return
@@ -192,53 +192,6 @@ def _only_these(statement: Statement) -> Iterator[Check]:
         yield ForbiddenCommand(command=programs[0], unless=allowed)
 
 
-def _given_up(statement: Statement) -> Iterator[Check]:
-    """ "We moved from X to Y", "Y replaced X", "X → Y"."""
-    commands = commands_in(statement.main)
-    if say(statement.main, "switching"):
-        old, new = commands_in(statement.under("from")), commands_in(statement.under("to"))
-    elif say(statement.main, "superseding") and not statement.has("noun:copula"):
-        old, new = commands[1:], commands[:1]
-    elif statement.joiner == "→" and len(statement.beside) == 1 and len(statement.words) == 1:
-        old, new = commands_in(statement.beside[0].main), commands
-    else:
-        return
-    yield from (ForbiddenCommand(command=text) for text in old if any(are_kin(text, other) for other in new))
-
-
-def _harmful(statement: Statement) -> Iterator[Check]:
-    """ "`npm install` corrupts the lockfile", beside what to run instead; "X hangs without `--ci`"."""
-    subjects = commands_in([token for token in statement.words if not token.has("mark", "noun:bare", "form:ing")][:1])
-    said = [
-        *statement.main,
-        *(t for other in statement.beside if say(other.words[-1:], "harm") for t in other.words[-1:]),
-    ]
-    is_bad = say(said, "harm") or (statement.has("cue:forbid") and say(statement.main, "working"))
-    if [token.text.lower() for token in statement.words[:3]] == ["there", "is", "no"]:
-        subjects, is_bad = commands_in(statement.under("")), True
-    is_bad = is_bad or statement.says("will not work", "does not work", "do not work")
-    if not subjects or not is_bad or statement.mood != "none" or statement.part("if", "after"):
-        return
-    cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]
-    chosen = [o for o in statement.beside if not o.bans and not say(o.main, "harm") and not o.has("cue:forbid")]
-    kin = [text for other in chosen for text in commands_in(other.main) if are_kin(subjects[0], text)]
-    demanded = [text for other in chosen if other.demands for text in commands_in(other.main)]
-    rivals = [text for text in demanded if _jobs_done(text) & _jobs_done(subjects[0])]
-    if cures:
-        yield ForbiddenCommand(command=subjects[0], unless=tuple(cures))
-    elif (
-        (kin or rivals) and not statement.part("without", "unless") and not statement.unknown("on", "in", "with", "for")
-    ):
-        covered = [text for text in rivals if command_text.covers(subjects[0], text)]
-        unless = [command_text.excuse(text, subjects[0]) for text in covered]
-        unless += [text for text in kin if usual_name(program_of(text)) == subjects[0]]  # python3, for python
-        yield from (ForbiddenCommand(command=subject, unless=tuple(unless)) for subject in subjects)
-
-
-def _jobs_done(command: str) -> set[str]:
-    return {job for job in _JOBS if command_text.covers(f"@{job}", command)}
-
-
 def _one_form(statement: Statement) -> Iterator[Check]:
     """ "Always use `pnpm install --frozen-lockfile`"."""
     commands = commands_in(statement.main)
@@ -250,55 +203,18 @@ def _one_form(statement: Statement) -> Iterator[Check]:
         yield ForbiddenCommand(command=command_text.without_launcher(form[1].strip()), unless=(form[2],))
 
 
-def _choice(statement: Statement) -> Iterator[Check]:
-    """Choosing a tool rules out its rivals, other than those that the passage speaks of itself."""
-    is_stated = statement.mood == "none" and say(statement.main, "managing") and not statement.unknown()
-    is_stated = is_stated or (
-        statement.has("cue:only") and (len(statement.words) == 2 or statement.has("noun:dependency"))
+def _squashed(statement: Statement) -> Iterator[Check]:
+    """ "Always squash-merge"."""
+    is_squash = statement.says("squash-merge", "squash-merged", "squash-merges") or (
+        statement.says("squash") and statement.has("act:merge", "act:merge_pr")
     )
-    commands = commands_in([token for token in statement.main if token.prep != "from"])
-    chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
-    is_for_packages = any_has(statement.part("if"), "verb:install", "noun:dependency")
-    is_limited = statement.part("except", "unless") or (statement.part("if") and not is_for_packages)
-    is_limited = is_limited or statement.things("path", preps=("in", "for")) or _is_named_in_passing(statement)
-    is_aside = statement.is_sample or statement.has("noun:history") or statement.things("command", preps=("example",))
-    if len(chosen) != 1 or chosen == {"pip"} or is_limited or is_aside or len(statement.unknown()) > 2:
-        return
-    if statement.unknown("") and (statement.leans_on or statement.has("form:s")) and not statement.has("noun:agent"):
-        return  # it is something else that uses the tool
-    (tool,) = chosen
-    spoken_of = {program_of(text) for other in statement.beside for text in commands_in(other.main)}
-    is_firm = statement.mood == "require" and statement.has("cue")
-    is_labelled = (
-        any_has(statement.surroundings[-2:], "sign:toolchain") and not statement.unknown() and not statement.verbs
-    ) or (statement.has("sign:toolchain") and statement.has("noun:copula"))
-    for family in (family for family in _TOOLS["rivals"] if tool in family):
-        is_chosen = is_firm or is_stated or statement.has("verb:use") or is_labelled
-        if (
-            is_chosen
-            if family.get("exclusive")
-            else is_firm and statement.has("verb:use", "cue:only") and not statement.unknown()
-        ):
-            for rival in (name for name in family if name not in {tool, *spoken_of, "exclusive"}):
-                excuses = ("--global",) * (rival == "npm")  # which is how the chosen one gets installed
-                yield from (ForbiddenCommand(command=text, unless=excuses, instead=tool) for text in family[rival])
-
-
-def _is_named_in_passing(statement: Statement) -> bool:
-    """ "Bun APIs", "published to npm", "uv is also used in CI"."""
-    pairs = pairwise([*statement.main, Token(".")])
-    is_attribute = any(
-        tool.shape == "command" and (after.is_unknown or say([after], "parts")) and not tool.quoted
-        for tool, after in pairs
-    )
-    is_a_place = statement.things("command", preps=("to", "on")) and not say(statement.main, "managing")
-    is_a_place = is_a_place and not statement.has("verb:use", "cue", "verb:pin")
-    return bool(is_attribute or is_a_place or statement.says("also", "recommends"))
+    if is_squash and statement.mood == "require" and len(statement.unknown()) < 2 and not statement.parts:
+        yield ForbiddenCommand(command="gh pr merge", unless=("--squash",))
 
 
 def _sole_way(statement: Statement) -> Iterator[Check]:
     """ "Always run the tests through `make test`"."""
-    jobs = [job for job in _jobs(statement) if job in _JOBS]
+    jobs = [job for job in _jobs(statement) if job in JOBS]
     commands = commands_in(statement.main)
     is_means = commands_in(statement.under("with")) or statement.has("verb:use", "verb:begin") or statement.says("way")
     is_plain = not statement.unknown() and statement.tokens == statement.main
