@@ -23,6 +23,8 @@ def ban_of(statement: Statement, command: str, mentioning: tuple[str, ...]) -> I
     advice = commands_in(
         [t for t in statement.recommended if not (statement.is_contrast and t in statement.main)], True
     )
+    subjects = commands_in([token for other in statement.beside for token in other.words[:1]])
+    advice = [text for text in advice if not (text in subjects and statement.has("noun:pronoun"))]
     fine = [*advice, *(text for other in statement.allowed for text in commands_in(other.main))]
     if statement.is_sample and not advice:
         command = re.sub(r"(?<= )(--?[\w-]+) .*", r"\1", command)
