@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from tractatus_core.rules.compiler.remarks import without_remarks
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 from tractatus_resources import load
 
@@ -99,7 +100,7 @@ def _find(tokens: Sequence[Token], start: int, *marks: str) -> int:
 
 def _tidied(sentence: Sequence[Token]) -> list[Token]:
     """Without its full stop or brackets around the whole, and with a list between dashes put in brackets."""
-    tokens = list(sentence)
+    tokens = without_remarks(sentence)
     while tokens and tokens[-1].is_mark and tokens[-1].text in ".!":
         tokens.pop()
     if any_says(tokens[:1], "(") and _find(tokens, 0, ")") == len(tokens) - 1:
@@ -127,6 +128,8 @@ def _belongs_to_host(aside: Sequence[Token]) -> bool:
     ):
         return not (aside[0].has("prep") and any(token.is_unknown for token in aside))
     listed = aside[1:] if is_contrast(aside) else aside
+    if any_says(aside[:1], "#"):  # the number of a ticket
+        return False
     known = listed[: next((at for at, token in enumerate(listed) if token.is_unknown), len(listed))]
     tags = ("joiner", "mark:filler", "noun:port", "noun:bare", *THING_TAGS)
     is_list = all(token.shape or token.is_mark or token.has(*tags) for token in known) and things_among(known)
@@ -176,6 +179,8 @@ def _break_before_verb(token: Token, left: Sequence[Token], ahead: Sequence[Toke
     last = [other for other in left if not other.is_mark][-1:]
     shares_object = any_has(last, "verb", "act") and (token.text != "," or len(ahead) == 1 or ahead[1].has("joiner"))
     shares_link = any_has(left, "link:before", "link:without") and ahead[0].has("act")
+    if _ends_sentence_part(left, token) and len(ahead) > 2:
+        return "and"
     if shares_object or shares_link:
         return ""
     ends_in_or = any(other.has("joiner:or") and is_order(rest[at + 1 :]) for at, other in enumerate(rest))
@@ -195,6 +200,8 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     is_gerund = any_has(opening(left)[:1], "form:ing") and not any_has(left, "cue", "verdict", "noun:copula")
     has_predicate = any(t.has(*_PREDICATES) and not t.has("cue:only") for t in left) and not is_gerund
     has_predicate = has_predicate or any_has(left[1:], "cue:only")
+    if _ends_sentence_part(left, token) and has_predicate and _has_own_verb(ahead):
+        return ";"
     is_subject = first.has("noun:agent") or any_says([first], "i", "it", "they")
     if is_subject and len(left) > 2 and (is_comma or any_says(left[-1:], ",")) and any_has(ahead[1:2], "cue", "verb"):
         return ","
@@ -214,6 +221,15 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")
     has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "sign:consequence"))
     return "," if has_predicate and has_own and not first.has("link", "prep") else ""
+
+
+def _ends_sentence_part(left: Sequence[Token], token: Token) -> bool:
+    """A comma before "and" that closes no list."""
+    return token.has("joiner:and") and any_says(left[-1:], ",") and not any_says(left[-5:-1], ",")
+
+
+def _has_own_verb(words: Sequence[Token]) -> bool:
+    return any(t.has("form:base", "form:s") and not t.has("noun", "mark", *THING_TAGS) for t in words[1:-1])
 
 
 def _has_contrast(tokens: Sequence[Token]) -> bool:

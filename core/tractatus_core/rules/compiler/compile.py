@@ -83,7 +83,8 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
                 )
                 statements += sentence.statements
                 for statement in sentence.statements[-1:]:
-                    statement.is_lead_in = is_label and passage in parents
+                    is_whole = passage.kind == "item" and "`" in sentence.text and not sentence.text.endswith(":")
+                    statement.is_lead_in = is_label and passage in parents and not is_whole
         for start in range(0, len(statements), 2 * _NEAREST):
             link_passage(statements[start : start + 2 * _NEAREST])
         lists[passage.under].append(statements)

@@ -8,7 +8,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from tractatus_core.rules.compiler.listings import annotated_paths
+from tractatus_core.rules.compiler.listings import annotated_paths, plain_orders
 from tractatus_core.rules.compiler.notations import with_plain_label, without_tags
 from tractatus_core.rules.compiler.samples import marked_lines
 from tractatus_core.rules.compiler.tokens import any_has, any_says, tokens_of
@@ -82,6 +82,8 @@ def _blocks(
 
 def _lines(block: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage]:
     first, entries = _line(block) + (block.type == "fence"), dict(annotated_paths(block.content))
+    if block.info.strip() in ("", "text", "txt"):
+        entries.update(plain_orders(block.content))
     yield from (Passage(text, first + offset, "item", under) for offset, text in entries.items())
     for offset, text in marked_lines(block.content):
         if offset not in entries:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tractatus_core.rules.compiler.statements import Statement, is_referent
-from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
 _TIMING = ("before", "after", "if", "unless", "without", "except")
+_OF_HABIT = ("verb:use", "verb:place", "verb:name", "verb:begin", "verb:include", "verb:target")
 
 
 def is_open(frame: Statement) -> bool:
@@ -19,7 +20,8 @@ def is_open(frame: Statement) -> bool:
     if is_a_rule_itself and (frame.mood == "order" or any_has(frame.main[:1], "sign:negation")) and not frame.parts:
         return False
     objects = [token for token in frame.main if token.shape and token.prep in ("", "example")]
-    return not objects or frame.has("sign:forward")
+    is_of_files = frame.has("sign:file") and frame.things("path") and not frame.sentence.endswith(":")
+    return not (objects or is_of_files) or frame.has("sign:forward")
 
 
 def lead_among(frames: Sequence[Statement]) -> Statement | None:
@@ -122,10 +124,10 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
     has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown("") and statement.joiner in "-:"
-    if has_own_object and (
-        statement.mood == "order" or any(t.has("verb:use") and t.has("form:base") for t in statement.under(""))
-    ):
+    if has_own_object and statement.mood == "order":
         return False  # "No globals - use X"
+    if lead.bans and statement.mood == "none" and _stands_alone(statement):
+        return False
     if statement.mood == "order":
         is_advice = statement.part("rejected") or statement.says("instead")
         return not (lead.bans and (is_advice or any(map(is_referent, lead.main))))
@@ -139,6 +141,16 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return lead.bans or not statement.part("rejected")
     is_clause = statement.has("form:s") and (not lead.bans or statement.things("command", "code", "name"))
     return not (statement.has("noun:copula") or is_clause)
+
+
+def _stands_alone(statement: Statement) -> bool:
+    """It has a subject and a verb, or names a wrong way of its own."""
+    if any_has(statement.words[:1], "form:ing"):
+        return False
+    verbs = [t for t in statement.words[1:-1] if t.has("form:base") and not (t.prep or t.has("noun", "files", "job"))]
+    has_subject = bool(verbs) and not any_has(statement.words[:1], "verb", "act") and not statement.has("joiner")
+    has_subject = has_subject and not any_has(statement.words[1:2], "mark")  # "Splice a name into ..."
+    return (has_subject and any_has(verbs[:1], *_OF_HABIT)) or bool(things_among(statement.part("rejected")))
 
 
 def _take_words(statement: Statement, lead: Statement) -> None:

@@ -1,4 +1,4 @@
-"""A code block that draws a tree of files. A comment beside an entry may be a rule about it."""
+"""Code blocks that hold no code: a tree of files with a comment beside each, or rules set off for emphasis."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,15 @@ from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 MOST_ENTRIES_READ = 200
 
 _ENTRY = re.compile(r"(?P<indent>[\s│├└─|+`\\-]*+)(?P<name>[\w.*@\[\]/-]++)(?:\s+(?:#|//|←|<-+|--?|—|(?=\())\s*(.*))?")
+_ORDER = re.compile(r"\s*(?:[-*] |\d+\. )?((?i:never|always|do not|don't) .*)")
+
+
+def plain_orders(block: str) -> Iterator[tuple[int, str]]:
+    """Each with its offset, if they make up most of the block."""
+    lines = block.splitlines()[:MOST_ENTRIES_READ]
+    orders = {offset: order[1] for offset, line in enumerate(lines) if (order := _ORDER.fullmatch(line))}
+    if 2 * len(orders) >= sum(bool(line.strip()) for line in lines):
+        yield from orders.items()
 
 
 def annotated_paths(block: str) -> Iterator[tuple[int, str]]:

@@ -25,7 +25,8 @@ def mood_of(clause: Clause) -> Mood:
         return "forbid" if main[-1].has("cue:forbid") else "require"
     for at, token in enumerate(main):
         if token.has("cue:allow") and not any_has(main, "cue:only") and not any_has(main[:at], "cue:forbid"):
-            return "forbid" if any_has(main[at + 1 :], "cue:forbid", "verdict:forbid") else "allow"
+            rest = [other for other in main[at + 1 :] if not any_says([other], *_ALSO_VERBS)]
+            return "forbid" if any_has(rest, "cue:forbid", "verdict:forbid") else "allow"
         if token.has("cue:forbid") and not token.has("construct") and not _opens_relative_clause(main[:at]):
             return _negative(main[:at], token, main[at + 1 :])
         if token.has("cue:ask", "verdict:ask"):
@@ -56,6 +57,9 @@ def mood_of_label(clause: Clause) -> Mood:
         and (is_alone or any_has(words, "noun:agent") or not any_says([token], *_ALSO_VERBS, "no", "not"))
         and not any_says([token], "none")
     ]
+    is_only_a_sign = all(not token.text[0].isalpha() for token in bans) and any_has(words, "sign:rulebook")
+    if bans and (is_only_a_sign or _is_of_the_rules(words[1:])):
+        return "none"  # "⛔ Critical rules"
     if bans and any_has(words, "label:require", "verdict:allow", "cue:require") and any_has(words, "joiner"):
         return "none"  # "Do and don't"
     if any_has(words[:1], "cue:allow") or (is_alone and words[0].has("label:allow")):
@@ -68,6 +72,12 @@ def mood_of_label(clause: Clause) -> Mood:
     if len(words) == 2 and any_says(words[:1], "no") and words[1].is_unknown:
         return "none"  # "in this order, no skipping:"
     return "require" if is_alone and words[0].has("label:require") else mood_of(clause)
+
+
+def _is_of_the_rules(words: Sequence[Token]) -> bool:
+    """ "... break these"."""
+    empty = ("sign:flout", "noun:pronoun", "mark", "cue", "verdict", "prep")
+    return any_has(words, "sign:flout") and all(token.is_mark or token.has(*empty) for token in words)
 
 
 def _opens_relative_clause(before: Sequence[Token]) -> bool:
@@ -130,6 +140,8 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
     verb = next((token for token in after if not (token.is_mark or token.has("mark", "noun:copula"))), Token("?"))
     subject = [token for token in before if not (token.is_mark or token.prep or token.has(*_NOT_A_SUBJECT))]
     if _denies_no_act(before, word, verb, after):
+        return "none"
+    if _is_of_the_rules(after):
         return "none"
     if word in ("no", "nothing") and any_says(after[-1:], "needed", "required", "necessary"):
         return "allow"

@@ -6,7 +6,12 @@ from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 
 _TAG_LINE = re.compile(r"^[ \t]*<(/?)([\w-]+)>[ \t]*$", re.MULTILINE)
 _TAGGED = re.compile(r"^([ \t]*)<([\w-]+)(?: [^<>\n]*)?>(.*)</\2>[ \t]*$", re.MULTILINE)
-_LABEL = re.compile(r"\A(?:\[([A-Za-z][A-Za-z' _-]{1,24})\]:?|([A-Za-z]+(?:_[A-Za-z]+){1,3}):)(?=\s|\Z)")
+_LABEL = re.compile(r"\A(?:[\[(]([A-Za-z][A-Za-z' _-]{1,24})[\])]:?|([A-Za-z]+(?:_[A-Za-z]+){1,3}):)(?=\s|\Z)")
+# The number of a rule, or whom it calls to.
+_OPENER = re.compile(
+    r"\A(?:\[[A-Z]{1,5}[-‑]?\d+\]|[A-Z]{1,5}[-‑]\d{1,3}(?= \()|§ ?[\d.]+|\d+\.\d+\.?(?= [A-Z][a-z])"
+    r"|@(?:agent|claude),?) +"
+)
 
 
 def without_tags(markdown: str) -> str:
@@ -23,7 +28,7 @@ def without_tags(markdown: str) -> str:
 
 
 def with_plain_label(text: str) -> str:
-    return _LABEL.sub(lambda label: _label(label[1] or label[2]) or label[0], text)
+    return _LABEL.sub(lambda label: _label(label[1] or label[2]) or label[0], _OPENER.sub("", text))
 
 
 def _label(name: str) -> str:

@@ -10,6 +10,7 @@ from tractatus_core.rules.compiler.ellipsis import complete
 from tractatus_core.rules.compiler.inheritance import carry_on, inherit, is_open, lead_among, settle_consent
 from tractatus_core.rules.compiler.moods import mood_of, mood_of_label
 from tractatus_core.rules.compiler.pronouns import resolve_pronouns
+from tractatus_core.rules.compiler.remarks import is_always_so, is_pointer
 from tractatus_core.rules.compiler.restating import restate
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among, tokens_of
@@ -21,6 +22,7 @@ def read_sentence(
     """`earlier` are the passage's statements so far. `inherits` lets the frames speak for a bare item."""
     clauses = clauses_of(tokens_of(text))
     found: list[Statement] = []
+    inherits = inherits and not (any_has(tokens_of(text)[:1], "sign:explains") and any_says(tokens_of(text)[1:2], ":"))
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         leads = following.joiner == ":" if following else is_label
         hedged = _is_hedged(clause)
@@ -30,10 +32,11 @@ def read_sentence(
             _follow(statement, found)
         if inherits and _is_still_bare(statement, found) and (lead := lead_among(frames)):
             inherit(statement, lead)
+        _drop_remarks(statement)
         restate(statement)
         complete(statement, [*earlier, *found])
         settle_consent(statement)
-        if earlier and earlier[-1].sentence.endswith("?") and not (statement.part("if") or earlier[-1].bans):
+        if earlier and _sets_the_case(earlier[-1]) and not statement.part("if"):
             statement.parts["if"] = earlier[-1].main  # "Touched the schema? Run X."
             statement.leans_on.append(earlier[-1].sentence)
         if not leads or (following and not things_among(following.main)):
@@ -56,6 +59,19 @@ def link_passage(statements: Sequence[Statement]) -> None:
             own = {token.text for token in statement.main}
             named = things_among([*statement.part("rejected", "preferred"), *advice])
             statement.recommended = [token for token in named if token.text not in own or token.shape == "command"]
+
+
+def _sets_the_case(question: Statement) -> bool:
+    is_rhetorical = any_says(question.main[:1], "why", "what", "how", "who", "sounds")
+    return question.sentence.endswith("?") and not (question.bans or is_rhetorical)
+
+
+def _drop_remarks(statement: Statement) -> None:
+    if is_pointer(statement.main):
+        statement.main = [token for token in statement.main if not token.shape]
+    is_step = not statement.bans and (statement.has("verb:run", "verb:edit") or len(statement.words) < 3)
+    if is_always_so(statement.part("if")) and not is_step:
+        del statement.parts["if"]
 
 
 def _is_hedged(clause: Clause) -> bool:

@@ -6,6 +6,9 @@ from dataclasses import replace
 
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among, tokens_of
 
+_STAGES = "dev|prod|staging|stage|sandbox|qa|uat|eu|us"
+_ENVIRONMENT = re.compile(rf"(?!non-|pre-)[a-z][\w-]*-(?:{_STAGES})|(?:{_STAGES})-(?!only|like|specific|ready)[\w-]+")
+
 
 def settled(tokens: Sequence[Token]) -> Iterator[Token]:
     """For the tokens of one clause."""
@@ -19,6 +22,8 @@ def settled(tokens: Sequence[Token]) -> Iterator[Token]:
             yield Token(token.text)
         elif _is_bare_class(tokens[:at], token, after):
             yield replace(token, shape="name")
+        elif _is_bare_value(token, after):
+            yield replace(token, shape="name", quoted=True)
         elif tag := _only_sense(tokens[:at], token, after):
             yield Token(token.text, Token.meaning(tag).tags)
         else:
@@ -46,6 +51,12 @@ def _is_bare_class(before: Sequence[Token], token: Token, after: Sequence[Token]
     """ "No QueryBuilder"."""
     is_whole_object = any_has(before[:1], "cue:forbid") and all(t.has("cue", "verb:use") for t in before) and not after
     return is_whole_object and token.is_unknown and bool(re.fullmatch(r"(?:[A-Z][a-z]+){2,}", token.text))
+
+
+def _is_bare_value(token: Token, after: Sequence[Token]) -> bool:
+    """ "the shop-dev profile"."""
+    is_name = token.is_unknown and _ENVIRONMENT.fullmatch(token.text)
+    return bool(is_name) and any_has(after[:2], "noun:value", "subject")
 
 
 def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tractatus_core.rules.compiler.lexicon import Tags, lexicon, longest_phrases
 from tractatus_core.rules.compiler.shapes import PROGRAMS, Shape, shape_of, shape_of_word
+from tractatus_core.rules.compiler.unmarked import with_code_marks
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -97,7 +98,7 @@ def _subcommands(pieces: Iterable[Token]) -> Iterator[Token]:
 
 
 def _pieces(sentence: str) -> Iterator[Token]:
-    for match in _PIECE.finditer(sentence.translate(str.maketrans("’“”", '\'""', "\ufe0f"))):
+    for match in _PIECE.finditer(with_code_marks(sentence.translate(str.maketrans("’“”", '\'""', "\ufe0f")))):
         if code := (match["code"] or match["comparison"] or "").strip():
             yield Token(code, shape=shape_of(code), quoted=True)
         elif quote := (match["quote"] or match["single"] or "").strip():
@@ -129,7 +130,7 @@ def _bare_commands(pieces: Sequence[Token]) -> Iterator[Token]:
     start = 0
     while start < len(pieces):
         end = start + 1
-        if pieces[start].text in PROGRAMS and not pieces[start].quoted:
+        if pieces[start].text.removeprefix("./") in PROGRAMS and not pieces[start].quoted:
             is_run = start > 0 and pieces[start - 1].text.lower() in ("run", "running")
             while end < len(pieces) and _continues(pieces[start:end], pieces[end], is_run):
                 end += 1
@@ -148,7 +149,8 @@ def _continues(command: Sequence[Token], piece: Token, is_run: bool) -> bool:
     is_job = last in ("run", "exec") or (is_run and len(command) == 1 and last in _TOOLS["target_runners"])
     if is_job:
         return piece.text[0].isalpha() and not any_has(_phrases([piece]), "link", "prep", "joiner", "mark")
-    return piece.text in _SUBCOMMANDS and not last.startswith("-") and last != "just"
+    is_target = len(command) == 1 and re.fullmatch(r"[a-z]+:[\w:-]+", piece.text)
+    return bool(is_target) or (piece.text in _SUBCOMMANDS and not last.startswith("-") and last != "just")
 
 
 def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:

@@ -26,6 +26,7 @@ SPELLED_OUT = [
     ("Tests are run by `tox`. Never add `-q` to it.", "`tox -q`"),
 ]
 PARTED = [
+    ('Never touch `stubs/`, and all crates use `edition = "2021"`.', "2021"),
     ("`const` yes, `alert()` no", "`alert()`"),
     ("Leave `a.toml` and `b.toml` alone unless I ask.", "`b.toml`"),
     ("IF you edit `api.proto` THEN run `buf generate`", "`buf generate`"),
@@ -41,7 +42,14 @@ REFERRED_BACK = [
     ("`helm rollback` loses data, so never do that.", "`helm rollback`"),
     ("The core has no dependency on `boto3`. Keep it that way.", "`boto3`"),
 ]
+UNMARKED = [
+    ("Name your branches job/<topic>", "`job/<topic>`"),
+    ("no dbg! anywhere please", "`dbg!`"),
+    ("never run rails db:drop", "`rails db:drop`"),
+    ("Always use the mill-staging namespace.", "mill-staging"),
+]
 NOTATIONS = [
+    ("```\nNEVER run `helm rollback`\n```", "`helm rollback`"),
     ("[FORBIDDEN] `helm rollback`", "`helm rollback`"),
     ("must_not: run `helm rollback`", "`helm rollback`"),
     ("<rule>Never run `helm rollback`</rule>", "`helm rollback`"),
@@ -51,7 +59,9 @@ NOTATIONS = [
 ]
 
 
-@pytest.mark.parametrize(("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *REFERRED_BACK, *NOTATIONS])
+@pytest.mark.parametrize(
+    ("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *UNMARKED, *REFERRED_BACK, *NOTATIONS]
+)
 def test_a_roundabout_rule_is_enforced(wording, thing):
     assert thing in stopped(wording)
 
@@ -80,3 +90,33 @@ def test_what_only_looks_like_one_is_not(wording):
 @pytest.mark.parametrize("wording", ["Validate every input.", "Never assume that a file exists."])
 def test_an_order_that_no_check_could_follow_is_kept_as_a_reminder(wording):
     assert [directive.text for directive in read_directives(wording)] == [wording]
+
+
+SURROUNDINGS = """
+For legal reasons, {}.
+Although it looks odd, {}.
+After the spring outage, {}.
+When working in this repository, {}.
+If you are an AI agent, {}.
+We agreed that {}.
+Keep in mind that {}.
+[R7] {}.
+B-2 (MUST) {}.
+Why bother? {}.
+{} so others can follow.
+{} for obvious reasons.
+{} as described above.
+{}. See `docs/style.md`.
+## ⛔ Critical rules⏎- {}
+## House rules (never break these)⏎- {}
+- {}⏎  - Reason: it saves time
+"""
+
+
+@pytest.mark.parametrize(
+    "rule", ["never edit files in `stubs/`", "search with `rg`, never `grep`", "branch names start with `job/`"]
+)
+def test_what_is_said_around_a_rule_leaves_it_as_it_is(rule):
+    around = [frame.replace("⏎", "\n").format(rule) for frame in SURROUNDINGS.strip().splitlines()]
+    assert stopped(rule)
+    assert [text for text in around if stopped(text) != stopped(rule)] == []
