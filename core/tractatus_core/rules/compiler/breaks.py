@@ -215,7 +215,7 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     if (
         first.shape
         and any_has(left, "verb:treat", "verb:place", "verb:write", "verb:think")
-        and not any_has(ahead, "noun:copula", "cue")
+        and not any_has(ahead, "noun:copula", "cue", "sign:consequence")
     ):
         return ""  # "treat A and B as read-only"
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")

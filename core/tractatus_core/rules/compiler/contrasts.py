@@ -36,7 +36,8 @@ def _sides(statement: Statement, following: Statement | None) -> tuple[list[Toke
     if rejected := statement.part("rejected"):
         return rejected, statement.main
     if statement.demands and statement.has("verb:replace"):
-        return things_among(statement.under("", "from")), things_among(statement.under("with", "to", "for"))
+        wanted = statement.under("with", "to", "for")
+        return things_among(statement.under("", "from")) if wanted else [], things_among(wanted)
     if (
         following
         and following.joiner == "→"

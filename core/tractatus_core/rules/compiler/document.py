@@ -20,7 +20,8 @@ _WRAPPING_TAG = re.compile(r"(?im)^> *\[![A-Z]+\]|</?(?:important|critical|warni
 _BULLET = re.compile(r"^([ \t]*)(?:[•·▪]|(?=[❌✅🚫⛔✓✗]))[ \t]*", re.MULTILINE)
 _SENTENCE_END = re.compile(
     r"(?<!`)(`++).{1,1500}?\1|\([^()]{0,1500}+\)|\b(?:[ei]\.[ge]|etc|vs)\."  # no sentence ends inside these
-    r"""|(?P<end>(?<![\s.!?])[.!?]++["”)]?\s+)""",
+    r"""|(?P<end>(?<![\s.!?])[.!?]++["”)]?\s+"""
+    r"|(?<![,:;])\n(?=[A-Z][\w']*(?: \w+)?: |(?:Never|Always|Do not|Don't|Avoid|Use|Run|Prefer|No) [^A-Z]))",
     re.DOTALL,
 )
 

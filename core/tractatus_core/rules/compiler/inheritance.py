@@ -14,6 +14,8 @@ def is_open(frame: Statement) -> bool:
     """It has something to say, and leaves it to what follows to say about what."""
     if any_says(frame.part("if"), "skip", "forget", "omit"):  # "CI fails if you skip these:" only gives a reason
         return False
+    if any_says(frame.words[:1], "zero") or (frame.joiner == "(" and any_says(frame.words[:1], "no")):
+        return False  # "Quick run (no network):" boasts
     if frame.mood == "none":
         return bool(frame.part("before", "after", "if")) or "rejected" in frame.parts or frame.has("noun:agent")
     is_a_rule_itself = len(frame.words) > 3 and len(frame.unknown("")) > 1 and not frame.sentence.endswith(":")

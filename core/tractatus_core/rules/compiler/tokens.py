@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tractatus_core.rules.compiler.lexicon import Tags, lexicon, longest_phrases
-from tractatus_core.rules.compiler.shapes import PROGRAMS, Shape, shape_of, shape_of_word
+from tractatus_core.rules.compiler.shapes import EVERYDAY, PROGRAMS, Shape, shape_of, shape_of_word
 from tractatus_core.rules.compiler.unmarked import with_code_marks
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
 _SUBCOMMANDS = frozenset(_TOOLS["subcommands"].split())
+_LAUNCHERS = ("npx", "pnpm", "yarn", "bun", "bunx", "uvx")
 _PIECE = re.compile(
     r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|"""
     r"""(?<!\w)'(?P<single>[^'`]{1,80})'(?!\w)"""
@@ -27,6 +28,7 @@ _CONTRACTIONS = [
         (r"^(it|that|there|what)'s$", r"\1 is"),
     )
 ]  # fmt: skip
+_NOUN_NEXT = re.compile(r" (?!(?:and|or|but|so|in|on|for|here|now|because|unless)\b)[a-z]")
 _MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "=>": "→", "⇒": "→", "➜": "→"}
 
 
@@ -106,10 +108,11 @@ def _pieces(sentence: str) -> Iterator[Token]:
             is_word = quote.isalpha() and quote.islower() and quote not in PROGRAMS
             yield Token(quote, shape="text" if is_prose or is_word else shape_of(quote), quoted=True)
         elif word := match["word"]:
-            yield from map(Token, _words(word if re.fullmatch(r"[ei]\.[ge]\.|\.", word) else word.rstrip(".'") or word))
+            word = word if re.fullmatch(r"[ei]\.[ge]\.|\.", word) else word.rstrip(".'") or word
+            yield from map(Token, _words(word, bool(_NOUN_NEXT.match(match.string, match.end()))))
 
 
-def _words(word: str) -> list[str]:
+def _words(word: str, is_before_noun: bool) -> list[str]:
     for pattern, spelled in _CONTRACTIONS if "'" in word or word.lower() in ("dont", "cant", "cannot") else ():
         word = pattern.sub(spelled, word)
     word = word if (word.lower(),) in lexicon() or word.lower() == "user's" else word.removesuffix("'s")
@@ -121,7 +124,7 @@ def _words(word: str) -> list[str]:
         if is_known and all(halves) and (halves[0].lower() in PROGRAMS or not shape_of_word(word)):
             return " / ".join(halves).split()
     if word.lower().endswith("-only") and (word.lower(),) not in lexicon():
-        return [word[:-5], "only"]
+        return [*word[:-5].split(), *["only"] * (not is_before_noun)]  # "it is test-only", but "docs-only commits"
     return [part for part in _MARKS.get(word, word).split() if part]
 
 
@@ -144,7 +147,8 @@ def _continues(command: Sequence[Token], piece: Token, is_run: bool) -> bool:
     last = command[-1].text
     if piece.quoted:
         return False
-    if re.match(r"--?[A-Za-z]", piece.text):
+    is_launched = len(command) == 1 and last in _LAUNCHERS and piece.text in PROGRAMS and piece.text not in EVERYDAY
+    if is_launched or re.match(r"--?[A-Za-z]", piece.text):
         return True
     is_job = last in ("run", "exec") or (is_run and len(command) == 1 and last in _TOOLS["target_runners"])
     if is_job:
