@@ -104,10 +104,15 @@ def _holding(texts: Sequence[str]) -> tuple[str, ...]:
 
 def _formats(statement: Statement, is_naming: bool) -> list[str]:
     others = [other for other in (statement, *statement.beside, *statement.siblings) if not other.bans]
+    others = [other for other in others if other is statement or other.has("noun:branch") or not other.verbs]
     forms = [token.text for other in others for token in other.main if _is_form(token)]
     if not any(map(_is_form, statement.main)):
         return _described(statement) if is_naming and not forms else []
-    if statement.says("etc", "etc.") and all("/" in form for form in forms):
+    are_examples = all(token.prep == "example" for token in statement.main if _is_form(token))
+    if are_examples and not (statement.has("verb:name", "verb:begin", "noun:type", "style") or statement.joiner == ":"):
+        return _described(statement) if is_naming else []
+    is_open = statement.says("etc", "etc.") or (are_examples and not statement.has("cue:only"))
+    if is_open and all(re.match(r"[a-z]+/", form) for form in forms) and len(forms) > 1:
         return ["<prefix>/*"]
     templates = [form for form in forms if _SLOT.search(form)]
     samples = [form for form in forms if form not in templates]
@@ -120,7 +125,7 @@ def _formats(statement: Statement, is_naming: bool) -> list[str]:
 
 
 def _is_form(token: Token) -> bool:
-    is_source = token.prep == "from" or token.text.startswith("origin/")
+    is_source = token.prep == "from" or token.text.startswith("origin/") or token.text in _NAMING["branches"]
     is_spelled = token.quoted and token.shape != "option" and any(map(str.isalpha, token.text))
     return is_spelled and not is_source and bool(_FORM.fullmatch(token.text))
 

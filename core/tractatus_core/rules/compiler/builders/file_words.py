@@ -137,7 +137,7 @@ def _antecedent(statement: Statement) -> list[Token]:
     is_pointing = (
         statement.has("noun:pronoun")
         or statement.says("ones", "out")
-        or any_has(statement.words[-1:], "verb:edit", "mark:filler")
+        or (any_has(statement.words[-1:], "verb:edit", "mark:filler") and not says(statement.main, "reworking"))
     )
     has_object = any(token.shape or token.has("files") for token in statement.main) or statement.says("code")
     is_narrowed = any(token.text != "out" for token in strange(statement.under("")))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES, is_among
 from tractatus_core.rules.checks.kinds import Check
@@ -39,7 +39,7 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     if _holds_only_at_times(statement, against) or (statement.is_contrast and "read" in against):
         return
-    tokens = with_paths(statement)
+    tokens = list(takewhile(lambda token: not is_term(token, "listing"), with_paths(statement)))  # "as listed in X"
     if against == ("create",):
         yield from placement.unwanted(statement, tokens)
     elif (paths := _targets(tokens, against)) and _is_of_whole_files(statement, tokens, paths):
@@ -80,7 +80,7 @@ def elsewhere(statement: Statement) -> Iterator[Check]:
     if is_of_the_rest := _is_of_the_rest(statement):
         named = [token for other in statement.beside[:1] if not other.bans for token in other.things("path")]
     is_general = is_of_the_rest or not any(token.shape or token.has("files", "construct") for token in statement.main)
-    is_general = is_general and not strange(statement.main)
+    is_general = is_general and not (strange(statement.main) or statement.has(*_CONTENTS))
     if named and is_general and (against := touches(statement)):
         places = file_sets(named, names_too=True)
         if places == ("**",):
@@ -211,7 +211,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     is_attribute = any(not t.prep for at in places for t in strange(tokens[at + 1 : at + 2], "file_kind", "making"))
     if not places or is_attribute or (has_code and not is_handled) or _is_of_contents(tokens, places[0]):
         return False
-    if says(tokens[: places[0]], "listing") or _is_of_a_part(statement, tokens):
+    if _is_of_a_part(statement, tokens):
         return False
     unknown = [token for token in strange(tokens, "file_kind", "making", "reading", "altering") if token.text != "out"]
     if len([token for token in unknown if token.prep not in ("from", "to")]) > _MOST_UNKNOWN:
@@ -239,7 +239,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
         or statement.says("for")
         or any(t.prep in ("for", "out", "from") and t.has("files") for t in tokens)
     )
-    is_placed = any(sort in path for path in paths for sort in _PLACED_SORTS)
+    is_placed = any(sort in path for path in paths for sort in _PLACED_SORTS) and not statement.says("legacy")
     return is_placed and not (unknown or is_aside or (statement.unknown("to") and is_purposed))
 
 
@@ -259,7 +259,8 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     earlier = [t for other in statement.beside if other.sentence in statement.leans_on for t in other.under("")]
     is_of_manifest = any(is_among(token.text, ("@manifests",)) for token in paths_among(tokens))
     is_of_packages = any_has([*tokens, *earlier], "noun:dependency", "noun:version")
-    return (is_of_manifest and is_of_packages) or statement.says("inline")
+    is_for_a_purpose = any(token.has("verb") for token in statement.under("to"))
+    return (is_of_manifest and (is_of_packages or is_for_a_purpose)) or statement.says("inline")
 
 
 def _is_of_any_file(statement: Statement) -> bool:

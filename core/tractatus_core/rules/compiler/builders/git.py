@@ -50,6 +50,8 @@ def _base(statement: Statement) -> Iterator[Check]:
     branches = branches_in(statement.main, is_expected)
     is_aimed = is_expected or any(token.prep == "to" and branches_in([token]) for token in statement.main)
     is_of_other_moves = statement.has("act:commit", "act:push") or (statement.has("act:merge") and statement.bans)
+    is_of_other_moves = is_of_other_moves or any_has(statement.main[:1], "act:merge", "act:merge_pr")
+    is_of_other_moves = is_of_other_moves or (statement.has("sign:evade") and not statement.bans)
     is_the_way_in = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in statement.main)
     if (
         not (is_aimed and any_has([*words, *statement.part("if")], *_PULL_REQUESTS))
@@ -126,7 +128,8 @@ def _remotes(statement: Statement) -> Iterator[Check]:
 def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     """ "Always work on a feature branch"; "`main` is protected"; "on `main`, branch first"."""
     main, branches = statement.main, branches_in(statement.main)
-    is_by_review = any(token.has(*_PULL_REQUESTS, "act:merge_pr") for token in main) and bool(statement.under("with"))
+    is_by_review = any_has(main[2:], *_PULL_REQUESTS, "act:merge_pr") and bool(statement.under("with"))
+    is_by_review = is_by_review and not any_has(main[:2], "noun:pr")
     is_general = statement.mood == "require" or says(main, "every")
     if branches and (any(token.text.lower() == "protected" for token in main) or (is_by_review and is_general)):
         yield ProtectedBranch(branches=tuple(branches))

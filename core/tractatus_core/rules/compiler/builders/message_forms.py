@@ -25,6 +25,7 @@ def form(statement: Statement, part: Part) -> Iterator[Check]:
     is_closed = statement.has("cue:only", "verdict:allow") or says(passage, "closed_list")
     is_open = any(t.text.lower().startswith("etc") or (t.prep == "example" and not is_closed) for t in statement.main)
     is_open = is_open or says([*statement.main, *label_of(statement)], "open_list")
+    is_open = is_open or (any_has(label_of(statement), "trait:conventional") and not is_closed)
     is_listing = len(set(types)) >= 3 and not is_open
     forms = [token.text for token in statement.main if _is_template(token, statement)]
     forms = forms or _from_sample(statement)
@@ -86,7 +87,7 @@ def length(statement: Statement, part: Part) -> Iterator[Check]:
 def _from_sample(statement: Statement) -> list[str]:
     """ "Prefix commits with the package, e.g. `core: fix leak`"."""
     is_prefixed = statement.has("verb:begin") or says(statement.main, "prefix")
-    if not is_prefixed or statement.has("trait:ticket", "verdict:allow"):
+    if not is_prefixed or statement.has("trait:ticket", "verdict:allow", "cue:allow"):
         return []
     samples = [token.text for token in statement.main if token.quoted]
     shapes = {r"[\w/.-]+: \w.*": "<area>: <summary>", r"\[[\w/. -]+\] \w.*": "[<what>] <summary>"}
@@ -96,6 +97,8 @@ def _from_sample(statement: Statement) -> list[str]:
 def _is_template(token: Token, statement: Statement) -> bool:
     is_prefix = statement.has("verb:begin", "noun:type") and re.search(r"[:\]]\s*$|-\d+|[A-Z]+-[XN]+", token.text)
     is_trailer = re.match(r"(?i)[\w-]+-by:|fixes|closes|refs", token.text)
-    is_candidate = token.quoted and token.shape not in ("path", "option") and not token.text.startswith(("git ", "gh "))
+    is_candidate = (
+        token.quoted and token.shape not in ("path", "option") and not re.match(r"git |gh |\w+ -", token.text)
+    )
     is_sample = token.prep == "example" and not _SLOTS.match(token.text.lstrip("[("))
     return is_candidate and bool(_SLOTS.search(token.text) or is_prefix) and not (is_trailer or is_sample)

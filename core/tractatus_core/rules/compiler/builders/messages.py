@@ -23,14 +23,19 @@ _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 def checks(statement: Statement) -> Iterator[Check]:
     yield from listed_types(statement)
     is_leave = statement.mood == "allow" and not statement.has("noun:type", "trait:scoped")
-    if is_leave or statement.part("unless", "except") or strange(_condition(statement), "writing"):
+    if is_leave or _is_for_some(statement) or (statement.things("address") and statement.mood == "none"):
         return
     for part in _parts(statement) if not statement.is_lead_in or statement.has("trait") else ():
         yield from _banned(statement, part) if _is_ban(statement) else _required(statement, part)
 
 
-def _condition(statement: Statement) -> list[Token]:
-    return [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
+def _is_for_some(statement: Statement) -> bool:
+    """It holds only for some messages: "for changes to tests, ...", "... if there is no ticket"."""
+    condition = [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
+    is_conditional = strange(condition, "writing") or any_has(condition, "cue:forbid")
+    front = statement.under("for") if any_has(statement.main[:1], "prep:for") else []
+    is_of_a_sort = any(token.is_unknown or token.has("noun:change", "files") for token in front)
+    return bool(is_conditional or is_of_a_sort or statement.part("unless", "except"))
 
 
 def _is_ban(statement: Statement) -> bool:
@@ -181,7 +186,7 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
         statement.main, "ending", "citing"
     )
     for token in statement.main if is_put_in and part != "pr_title" else ():
-        is_heading = token.text.startswith("#") or says(statement.main, "section")
+        is_heading = re.match(r"#+ ", token.text) or says(statement.main, "section")
         if not token.quoted or _TICKET.fullmatch(token.text):
             continue
         if _TICKET_FORM.fullmatch(token.text) and not statement.has("verb:begin", "joiner:or"):

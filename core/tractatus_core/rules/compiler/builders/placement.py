@@ -24,7 +24,8 @@ _CONTENTS = ("construct", "noun:secret", "noun:dependency", "noun:comment", "nou
 def sorts_of(tokens: Sequence[Token]) -> list[str]:
     """The files that some words name, as far as they can be told by their names wherever they are."""
     tokens = [token for token in tokens if token.prep in ("", "of", "for", "example")]
-    if patterns := [glob_of(token.text) for token in paths_among(tokens) if "*" in glob_of(token.text)]:
+    paths = [token for token in paths_among(tokens) if not (token.prep == "example" and "/" in token.text.strip("*/"))]
+    if patterns := [glob_of(token.text) for token in paths if "*" in glob_of(token.text)]:
         return patterns
     named = file_sets([_as_sort(token) for token in tokens if not token.shape or token.text.lower() in CATEGORIES])
     sorts = [[CATEGORIES[part[1:]].get("by_name", part) for part in name.split(BOTH)] for name in named]
@@ -46,7 +47,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
     affixes = _affixes(statement)
     has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
     has_contents = has_contents or (says(objects, "code_part") and not says(objects, "file_word"))
-    if (has_contents and not affixes) or _is_of_a_loose_pronoun(statement):
+    if (has_contents and not affixes) or statement.says("yet") or _is_of_a_loose_pronoun(statement):
         return
     named = [glob_of(token.text) for token in paths_among(objects)]
     named = [] if _is_of_the_others(statement) and all(map(is_folder, named)) else named
@@ -104,10 +105,12 @@ def required(statement: Statement) -> Iterator[Check]:
     is_also_beside = statement.has("prep:beside") and not is_in_a_local_folder
     if not folders and (statement.has("prep:beside") or says(tokens, "colocated")) and sorts[0].startswith("@test"):
         apart = tuple(f"@test_files{BOTH}{folder}" for folder in _NAMING["test_folders"])
-        yield from [ProtectedPath(paths=apart, against=("create",))] * (not _other_homes(statement))
+        yield from [ProtectedPath(paths=apart, against=("create",))] * (
+            not (_other_homes(statement) or statement.has("joiner:or"))
+        )
     elif folders and not (is_also_beside or any(re.search(r"^<|\$", token.text) for token in folders)):
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
-        places += _standing(sorts)
+        places = [place for place in (*places, *_standing(sorts)) if place not in sorts]
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
 
 
@@ -147,9 +150,11 @@ def _is_general(statement: Statement) -> bool:
 def _is_for_one_task(statement: Statement) -> bool:
     """A step under "Adding a provider" or "Unit tests" places only the files of that task."""
     title = statement.frames[-1].words if statement.frames else []
-    is_recipe = any_has(title[:2], "form:ing", "noun:new") and not any_has(title, "files")
+    is_recipe = any_has(title[:2], "form:ing", "noun:new")
+    is_of_the_same = any(statement.has(*(f"files:{name}" for name in meanings([token], "files"))) for token in title)
+    is_narrowed = bool(strange(title)) or says(title, "role")
     is_step = statement.has("verb:create", "verb:write") and not says(statement.main, "every")
-    return any_has(title, "sign:some_tests") or (is_recipe and (is_step or bool(strange(title))))
+    return any_has(title, "sign:some_tests") or (is_recipe and ((is_step and not is_of_the_same) or is_narrowed))
 
 
 def _is_placing(statement: Statement, is_entry: bool) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SERVICES, ForbiddenValue, PinnedPort
-from tractatus_core.rules.compiler.builders.firmness import as_pin, can_pin, is_firm, label_of
+from tractatus_core.rules.compiler.builders.firmness import as_pin, can_pin, is_exclusive, is_firm, label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import is_conditional
 from tractatus_core.rules.compiler.statements import Statement
@@ -50,7 +50,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
             is_incidental = port in SERVICES[service]["ports"] or statement.has("noun:runtime", "files:tests")
             if firm or not is_incidental:
                 yield PinnedPort(service=service, port=port, instead_of=wrong)
-        elif firm and (service or wrong or _says_port(statement) or any_has(words, "verb:connect")):
+        elif firm and (service or wrong or _is_of_a_server(statement, words)):
             yield PinnedPort(service=service or _own_name(words, wrong), port=port, instead_of=wrong)
 
 
@@ -68,6 +68,12 @@ def banned(statement: Statement) -> Iterator[Check]:
     yield from (ForbiddenValue(value=str(port)) for port in port_numbers(statement.main))
     low = [token.text for token in statement.things("number") if token.text in ("80", "443")]
     yield from (ForbiddenValue(value=port, is_port=True) for port in low)
+
+
+def _is_of_a_server(statement: Statement, words: Sequence[Token]) -> bool:
+    """One that the vocabulary lacks. An entry in a list of things and their ports only describes it."""
+    is_entry = statement.joiner in ":(" and statement.mood == "none" and not is_exclusive(statement)
+    return (_says_port(statement) or any_has(words, "verb:connect")) and not (is_entry or statement.leans_on)
 
 
 def _is_disowning(statement: Statement) -> bool:

@@ -19,6 +19,7 @@ _SETTING = re.compile(r"\"?([A-Za-z_][\w.-]*)\"? ?(?:=|: ) ?[\"']?([\w./-]+)[\"'
 _KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _PLAIN_VALUE = re.compile(r"[\w@][\w./:@+-]*(?: \w+){0,3}")
 _STORED_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
+_OF_STORES = ("noun:value", "verb:connect", "verb:target")
 _SQL = re.compile(r"DROP|TRUNCATE|DELETE FROM|FLUSH|ALTER")
 _SHAPES = {name: re.compile(entry["shape"]) for name, entry in SUBJECTS.items() if "shape" in entry}
 _NOUNS = {name: re.compile(rf"\b(?:{entry['called']})s?$") for name, entry in SUBJECTS.items() if "called" in entry}
@@ -134,6 +135,7 @@ def _fits(subject: str, value: str, statement: Statement) -> bool:
     entry = SUBJECTS[subject]
     nearby = " ".join(token.text for token in (*statement.tokens, *statement.surroundings))
     is_of_its_tool = re.search(entry.get("near", ""), nearby, re.IGNORECASE)
+    is_of_its_tool = is_of_its_tool and not re.search(entry.get("far", "(?!)"), nearby, re.IGNORECASE)
     return bool(is_of_its_tool and re.fullmatch(entry.get("looks", r"[a-z][a-z0-9_./:@-]*"), value))
 
 
@@ -160,7 +162,8 @@ def _assigned(statement: Statement) -> Iterator[Check]:
     is_kept = says(statement.main, "held") and statement.mood == "order"
     is_general = says(statement.main, "every") or (statement.mood == "require" and not statement.has("sign:needs"))
     is_general = is_general and not (statement.leans_on or statement.part("rejected"))
-    is_held = is_guarded(statement) or is_kept or (is_general and len(statement.unknown()) < 2)
+    is_for_some = statement.is_lead_in or statement.under("for") or statement.has("verb:write", "verb:create")
+    is_held = is_guarded(statement) or ((is_kept or (is_general and len(statement.unknown()) < 2)) and not is_for_some)
     for token in statement.main:
         if token.quoted and (setting := _SETTING.fullmatch(token.text)) and not ports.port_of(token):
             key, value = filter(None, setting.groups())
@@ -181,7 +184,7 @@ def _tagged(statement: Statement) -> Iterator[Check]:
 
 def _guarded(statement: Statement) -> Iterator[Check]:
     """ "The bundle identifier is `com.acme.shop`. Never change it." """
-    if not statement.has("noun:copula", "verb:place", "verb:pin"):
+    if not statement.has("noun:copula", "verb:place", "verb:pin") or statement.joiner == "→":
         return
     is_kept = says(statement.main, "held") and (statement.has("verb:place") or statement.demands)
     is_kept = is_kept or (says(statement.main, "setting") and any(o.bans for o in statement.beside if o.joiner == ";"))
@@ -223,7 +226,8 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
     commands = ("@tests",) if is_of_tests else tuple(commands_in(statement.main))
     for token in statement.main if not statement.unknown("in", "for") else ():
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
-        is_name = is_misnaming or (is_of_values and bool(_STORED_NAME.fullmatch(token.text)))
+        is_stored = _STORED_NAME.fullmatch(token.text) and (not token.text.isalpha() or statement.has(*_OF_STORES))
+        is_name = is_misnaming or (is_of_values and bool(is_stored))
         is_name = (
             is_name and token.quoted and (token.shape in ("name", "code") or (is_misnaming and token.text[0] == "/"))
         )

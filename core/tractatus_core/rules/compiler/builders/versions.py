@@ -71,8 +71,9 @@ def _has_range(statement: Statement) -> bool:
 
 
 def _is_end_of_range(statement: Statement) -> bool:
-    """The 3.13 of "3.11 - 3.13"."""
-    return statement.joiner == "-" and any(token.shape == "number" for token in statement.main[:1])
+    """The 3.13 of "3.11 - 3.13", or of "3.11 (3.13 also works)"."""
+    is_also = statement.joiner == "(" and (statement.says("also", "too") or statement.has("verdict:allow"))
+    return (statement.joiner == "-" or is_also) and any(token.shape == "number" for token in statement.main[:1])
 
 
 def capped(statement: Statement) -> Iterator[Check]:
@@ -92,7 +93,7 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
     for at, token in enumerate(tokens):
         version = _VERSION.fullmatch(token.text)
         if (tagged := _TAGGED.fullmatch(token.text)) and token.shape and not port_of(token):
-            is_line_of_a_file = shape_of(tagged[1]) == "path" and "/" not in tagged[1]
+            is_line_of_a_file = shape_of(tagged[1].rpartition("/")[2]) == "path"
             if (" " not in token.text and not is_line_of_a_file) or tagged[1] in (*_SPOKEN_OF, *_VERSIONED):
                 yield _VERSIONED.get(tagged[1], tagged[1]), tagged[2], ()
         elif joined := re.fullmatch(r"(c\+\+|python|nodejs|java|ruby|php)(\d\d|\d+\.\d+)(?:\.x)?", token.text.lower()):
