@@ -50,7 +50,7 @@ class ProtectedBranch(BaseCheck):
 
     def cues(self) -> Cues:
         return Cues(
-            runs=["git (?:commit|push|merge|rebase|branch|cherry-pick|revert)"], paths=[""] * ("edit" in self.against)
+            runs=["git (?:commit|push|merge|rebase|branch|cherry-pick|revert|am)"], paths=[""] * ("edit" in self.against)
         )
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
@@ -102,7 +102,8 @@ class BranchName(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
             name = _created(run)
-            if name and is_known(name) and (advice := self._advice(name, run, scene)):
+            is_new = name and is_known(name) and _start_of(name, run) != name  # and not a copy of the remote's
+            if is_new and (advice := self._advice(name, run, scene)):
                 yield Violation(f"creates the branch {name}", advice, (name,))
 
     def _advice(self, name: str, run: Run, scene: Scene) -> str:
@@ -143,7 +144,7 @@ class PullRequestBase(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
             if matching("@pull_request", run) or matching("gh pr edit", run):
-                for base in filter(is_known, run.values("--base", "--target-branch")):
+                for base in filter(is_known, run.values("--base", "--target-branch") or _default_base(run, scene)):
                     if fnmatchcase(base, self.branch) == self.forbidden:
                         advice = "" if self.forbidden else f"Target {self.branch}."
                         yield Violation(f"opens a pull request against {base}", advice, (f"pr {base}",))
@@ -151,6 +152,16 @@ class PullRequestBase(BaseCheck):
     def opposes(self, other: BaseCheck) -> bool:
         is_rival = isinstance(other, PullRequestBase) and not self.forbidden
         return is_rival and (getattr(other, "branch", "") == self.branch) == getattr(other, "forbidden", False)
+
+
+def _default_base(run: Run, scene: Scene) -> list[str]:
+    """Where a pull request goes that names no base, if the repository knows."""
+    repository = scene.context.repository
+    if not repository or not matching("gh pr create", run):
+        return []
+    chosen = repository.ask("config", "--get", f"branch.{_branch_of(run, scene.context)}.gh-merge-base")
+    found = chosen or repository.ask("symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
+    return found.removeprefix("origin/").split()
 
 
 def _created(run: Run) -> str:
@@ -184,7 +195,7 @@ def _moves(run: Run, branch: str) -> Iterator[tuple[Move, str]]:
     if run.has("--abort"):
         return
     match run.words[0]:
-        case "commit" | "cherry-pick" | "revert":
+        case "commit" | "cherry-pick" | "revert" | "am":
             yield "commit", branch
         case "merge" if not any(word.endswith(f"/{branch}") for word in run.words):
             yield "merge", branch

@@ -10,7 +10,8 @@ from tractatus_core.rules.checks.content import ForbiddenContent, RequiredConten
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.message import Message
 from tractatus_core.rules.checks.order import RequiredBefore
-from tractatus_core.rules.checks.path import FileName, ProtectedPath
+from tractatus_core.rules.checks.file_name import FileName
+from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.pinned import ForbiddenValue, PinnedPort, PinnedValue
 from tractatus_core.rules.checks.secret import HardCodedSecret
 from tractatus_core.rules.checks.setting import FixedSetting

@@ -71,7 +71,7 @@ class Message(BaseCheck):
         return shell_examples(*(f"{_COMMANDS[self.of]} {shlex.quote(message)}" for message in messages))
 
     def cues(self) -> Cues:
-        return Cues(runs=["git commit" if self.of == "commit" else "gh pr"])
+        return Cues(runs=["git (?:commit|merge)|gh pr" if self.of == "commit" else "gh pr|glab mr"])
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs:
@@ -80,7 +80,7 @@ class Message(BaseCheck):
                 continue
             test, message = self._test(), message.partition("\n")[0] if self.in_subject else message
             is_found = bool(compiled(test.pattern).search(message))
-            if is_found and not self.forbidden and (unless := TRAITS.get(self.trait, {}).get("unless")):
+            if is_found and (unless := TRAITS.get(self.trait, {}).get("unless")):
                 is_found = not compiled(unless).search(message)
             if is_found == self.forbidden and (is_found or is_known(message)):
                 yield Violation(f"writes {self.describe()}", "Reword it.", (self.text,) if self.forbidden else ())
@@ -123,17 +123,26 @@ class Message(BaseCheck):
 
     def _message(self, run: Run, scene: Scene) -> str:
         if self.of != "commit":
-            if not (matching("gh pr create", run) or matching("gh pr edit", run)):
-                return ""
-            if self.of == "pr_title":
-                return "".join(run.values("--title"))
-            return "".join([*run.values("--body"), *(_read(path, run, scene) for path in run.values("--body-file"))])
-        if not matching("git commit", run):
+            return self._of_pull_request(run, scene)
+        if self.forbidden and matching("gh pr merge", run):
+            return "\n\n".join([*(run.values("--subject") or ["Merge"]), *run.values("--body")])
+        if not (matching("git commit", run) or (self.forbidden and matching("git merge", run))):
             return ""
         parts = [*run.values("--message"), *(_read(path, run, scene) for path in run.values("--file"))]
         trailers = [re.sub(r"^([\w-]+)=", r"\1: ", trailer) for trailer in run.values("--trailer")]
         trailers += ["Signed-off-by: the author"] * run.has("--signoff")
         return "\n\n".join([*(parts or [UNKNOWN]), *trailers]) if parts or trailers else ""
+
+    def _of_pull_request(self, run: Run, scene: Scene) -> str:
+        commands = ["gh pr create", "gh pr edit", "glab mr create", "glab mr update"]
+        if self.forbidden and TRAITS.get(self.trait, {}).get("in_comments"):
+            commands += ["gh pr comment", "gh pr review"]
+        if not any(matching(command, run) for command in commands):
+            return ""
+        if self.of == "pr_title":
+            return "".join(run.values("--title"))
+        files = (_read(path, run, scene) for path in run.values("--body-file"))
+        return "".join([*run.values("--body", "--description"), *files])
 
 
 def _read(path: str, run: Run, scene: Scene) -> str:

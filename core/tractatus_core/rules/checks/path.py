@@ -1,4 +1,4 @@
-"""Files that may not be touched, and where and how new ones are named."""
+"""Files that may not be touched, and where new ones may not go."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tractatus_core.effects.model import FileChange, is_known
+from tractatus_core.effects.model import UNKNOWN, FileChange, is_known
 from tractatus_core.effects.workspace import resolve
 from tractatus_core.events import Action, ReadFile, Shell, WriteFile
 from tractatus_core.files import is_within
@@ -21,7 +21,6 @@ from tractatus_core.rules.checks.templates import fits, template_sample
 from tractatus_resources import load
 
 Touch = Literal["edit", "create", "create_folder", "delete", "read", "commit"]
-Style = Literal["kebab-case", "snake_case", "camelCase", "PascalCase", "lowercase", "unspaced"]
 
 CHANGES: tuple[Touch, ...] = ("edit", "create", "delete")
 OUTSIDE = "../"  # among the paths, stands for all that is outside the project, but for temporary files
@@ -30,6 +29,7 @@ _DOING = {"edit": "editing", "create": "creating", "delete": "deleting", "read":
 _DOING["create_folder"] = "creating a folder like"
 _NAMING = load("vocabulary/naming")
 _GENERATED = re.compile(file_sets.CATEGORIES["generated"]["marker"])
+_TEST = re.compile(file_sets.CATEGORIES["tests"]["definition"])
 _HEAD = 600  # how far into a file the mark of a generator is looked for
 
 
@@ -73,7 +73,7 @@ class ProtectedPath(BaseCheck):
         found = [(touch, path) for touch, path in touched if self._covers(path, scene)]
         found += [(_touch(change), change.path) for change in scene.changes if self._is_broken_by(change, scene)]
         if "create" in self.against and not self.except_paths:
-            found += [("create", path) for path in _made_folders(scene) if self._is_closed_folder(path, scene)]
+            found += [("create", path) for path in made_folders(scene) if self._is_closed_folder(path, scene)]
         if "create_folder" in self.against:
             found += [
                 ("create", path) for path in _new_folders(scene) if scene.covers(path, self.paths, self.except_paths)
@@ -94,6 +94,8 @@ class ProtectedPath(BaseCheck):
 
     def _is_broken_by(self, change: FileChange, scene: Scene) -> bool:
         if _touch(change) not in self.against:
+            return "delete" in self.against and self._loses_a_test(change, scene)
+        if change.deleted and self._is_harmless_removal(change, scene):
             return False
         if "@generated" in self.paths and _GENERATED.search((change.before or "")[:_HEAD]):
             return scene.covers(change.path, (), self.except_paths)
@@ -105,57 +107,22 @@ class ProtectedPath(BaseCheck):
                 return False
         return self._covers(change.path, scene)
 
+    def _loses_a_test(self, change: FileChange, scene: Scene) -> bool:
+        if not ({"@tests", "@test_files"} & set(self.paths) and change.before and is_known(change.after or UNKNOWN)):
+            return False
+        gone, new = (sum(map(bool, map(_TEST.match, lines.values()))) for lines in (change.removed, change.added))
+        return gone > new and self._covers(change.path, scene)
+
+    def _is_harmless_removal(self, change: FileChange, scene: Scene) -> bool:
+        """Clearing a cache, or renaming a test, loses nothing."""
+        is_renamed = self.paths == ("@tests",) and "edit" not in self.against and bool(change.moved_to)
+        is_cache = os.path.basename(change.path) in _NAMING["caches"] and os.path.basename(change.path) not in self.paths
+        return is_cache or (is_renamed and self._covers(change.moved_to, scene))
+
     def _covers(self, path: str, scene: Scene) -> bool:
         if OUTSIDE in self.paths and _is_outside(path, scene.context.root):
             return True
         return scene.covers(path, self.paths, self.except_paths)
-
-
-class FileName(BaseCheck):
-    """The style of new files' names."""
-
-    kind: Literal["file_name"] = "file_name"
-    paths: tuple[FileSet, ...] = ("@code",)
-    except_paths: tuple[FileSet, ...] = ()
-    style: Style | None = None
-    formats: tuple[str, ...] = ()  # in place of a style, such as "NNNN-<title>.md"
-
-    @model_validator(mode="after")
-    def _is_complete(self) -> Self:
-        if bool(self.style) == bool(self.formats):
-            raise ValueError("give either style or formats")
-        return self
-
-    @property
-    def _wanted(self) -> str:
-        return self.style or either(f"`{form}`" for form in self.formats)
-
-    def describe(self) -> str:
-        return f"creating {either(file_sets.in_words(self.paths))} with a name that is not {self._wanted}"
-
-    def examples(self) -> Examples:
-        folder, name = os.path.split(file_sets.sample(self.paths, self.except_paths))
-        sample = _NAMING["styles"][self.style]["sample"] if self.style else ""
-        good = name.replace("example", sample) if sample else template_sample(self.formats[0])
-        paths = (os.path.join(folder, one) for one in (name.replace("example", "Bad_File name"), good))
-        return Examples(*(Example(WriteFile(path, "new\n")) for path in paths))
-
-    def cues(self) -> Cues:
-        return Cues(paths=file_sets.cues_of(self.paths))
-
-    def violations(self, scene: Scene) -> Iterator[Violation]:
-        for change in scene.changes:
-            stem = os.path.basename(change.path).partition(".")[0]
-            if not change.created or re.fullmatch(_NAMING["fixed_names"], stem):
-                continue
-            is_styled = bool(self.style and re.fullmatch(_NAMING["styles"][self.style]["pattern"], stem))
-            is_styled = is_styled or any(fits(form, os.path.basename(change.path)) for form in self.formats)
-            if not is_styled and scene.covers(change.path, self.paths, self.except_paths):
-                yield Violation(f"creates {scene.name(change.path)}", f"Its name must be {self._wanted}.", (stem,))
-
-    def opposes(self, other: BaseCheck) -> bool:
-        is_rival = isinstance(other, FileName) and other.paths == self.paths and other.style != self.style
-        return is_rival and "lowercase" not in (self.style, getattr(other, "style", ""))
 
 
 def _is_outside(path: str, root: str) -> bool:
@@ -176,14 +143,14 @@ def _touch(change: FileChange) -> Touch:
     return "delete" if change.deleted else "create" if change.created else "edit"
 
 
-def _made_folders(scene: Scene) -> list[str]:
+def made_folders(scene: Scene) -> list[str]:
     runs = [run for run in scene.runs if run.program == "mkdir" and not (run.script or run.remote)]
     return [resolve(word, run.cwd) for run in runs for word in run.words]
 
 
 def _new_folders(scene: Scene) -> Iterator[str]:
     """The top-level folders that the call would bring into being."""
-    made = _made_folders(scene)
+    made = made_folders(scene)
     made += [os.path.dirname(change.path) for change in scene.changes if change.created]
     for path in made:
         if is_within(path, scene.context.root) and path != scene.context.root:

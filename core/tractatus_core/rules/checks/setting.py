@@ -1,6 +1,7 @@
 """A setting that keeps whatever value it has."""
 
 import json
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
@@ -12,14 +13,18 @@ from tractatus_core.effects.model import FileChange
 from tractatus_core.events import WriteFile
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation
+from tractatus_core.rules.checks.command_patterns import matching
 from tractatus_core.rules.checks.content import compiled, in_places
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
+from tractatus_resources import load
 
 MOST_ASSIGNMENTS = 200
 LONGEST_PARSED = 50_000
 
 _PARSERS: dict[str, Callable[[str], object]] = {"json": json.loads, "toml": tomllib.loads}
+_BUMPING = load("vocabulary/values")["bumping"]
+_INLINE_TABLE = re.compile(r"= *\{.*")
 _BUMPERS = ("npm", "pnpm", "yarn", "poetry", "uv", "hatch")
 
 
@@ -40,14 +45,15 @@ class FixedSetting(BaseCheck):
         return Examples(*(Example(WriteFile(path, text), {path: before}) for text in texts))
 
     def cues(self) -> Cues:
-        runs = ["version"] * (self.key == "version")
+        runs = ["version|bump"] * (self.key == "version")
         return Cues(text=[re2.escape(self.key)], runs=runs, paths=file_sets.cues_of(self.paths or ("*.toml",)))
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for run in scene.runs if self.key == "version" else ():
             words = [word for word in run.words if word != "run"]
-            if run.program in _BUMPERS and words[:1] == ["version"] and (words[1:] or run.has("--bump")):
-                yield Violation(f"changes the version with `{run.program} version`", names=("version", "bump"))
+            is_bump = run.program in _BUMPERS and words[:1] == ["version"] and (words[1:] or run.has("--bump"))
+            if is_bump or any(matching(command, run) for command in _BUMPING):
+                yield Violation(f"changes the version with `{run.program}`", names=("version", "bump"))
         for change in scene.written(self.paths, ("@prose", "@lockfiles")):
             before, after = self._values(change.before or ""), self._values(change.after or "")
             if (before - after and after - before) or self._changes_table(change):
@@ -66,7 +72,10 @@ class FixedSetting(BaseCheck):
         return isinstance(before, dict | list) and before != after
 
     def _values(self, text: str) -> set[str]:
-        pattern = rf"""(?m)(?:^|[^\w.-]){re2.escape(self.key)}(?:["']?[ \t]*[:=][ \t]*|>| +)["'^~>=]*([\w.-]+)"""
+        key = re2.escape(self.key)
+        if self.key == "version":  # the project's own, and not a dependency's
+            key, text = "(?:__)?version(?:__)?", _INLINE_TABLE.sub("", text)
+        pattern = rf"""(?m)(?:^|[^\w.-]){key}(?:["']?[ \t]*[:=][ \t]*|>| +)["'^~>=]*([\w.-]+)"""
         matches = zip(range(MOST_ASSIGNMENTS), compiled(pattern).finditer(text), strict=False)
         return {match[1] for _, match in matches}
 

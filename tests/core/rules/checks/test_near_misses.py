@@ -42,6 +42,30 @@ CASES = [
         run("git merge --ff-only x", "main"),
     ),
     ({"kind": "message", "trait": "conventional"}, run("git commit -m 'wip: x'"), run("git commit -m 'sec: x'")),
+    ({"kind": "file_name", "style": "kebab-case", "of_folders": True}, write("myUi/a.ts", "1"), write("my-ui/aB.ts", "1")),
+    (
+        {"kind": "protected_path", "paths": ["@tests"], "against": ["delete"]},
+        write("a.test.ts", "it('a', f)\n", "it('a', f)\nit('b', g)\n"),
+        write("a.test.ts", "it('a', f)\nit('c', g)\n", "it('a', f)\nit('b', g)\n"),
+    ),
+    (
+        {"kind": "fixed_setting", "key": "tool.ruff"},
+        write("a.toml", "[tool.ruff]\na = 1\nb = 2\n", "[tool.ruff]\na = 1\n"),
+        write("a.toml", "[tool.ruff]\na = 1\n[tool.mypy]\nb = 2\n", "[tool.ruff]\na = 1\n"),
+    ),
+    ({"kind": "branch_name", "start": "develop"}, run("git switch -c x", "main"), run("git switch -c x", "topic")),
+    ({"kind": "branch_name", "formats": ["fix/*"]}, run("git switch -c dev"), run("git switch -c dev origin/dev")),
+    (pin("node", "20", bound="at_least"), run("nvm use 18"), run("nvm use 22")),
+    (
+        {"kind": "message", "trait": "past_tense", "forbidden": True},
+        run("git commit -m 'Parsed it'"),
+        run("git commit -m 'Embed it'"),
+    ),
+    (
+        {"kind": "message", "trait": "ticket", "forbidden": True, "in_subject": True},
+        run("git commit -m 'Mend #1'"),
+        run("git commit -m Mend -m 'Closes #1'"),
+    ),
     ({"kind": "message", "scopes": ["api"]}, run("git commit -m 'fix(ui): x'"), run("git commit -m 'fix: x (ui)'")),
 ]
 

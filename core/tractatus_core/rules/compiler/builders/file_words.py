@@ -45,7 +45,19 @@ def with_paths(statement: Statement) -> list[Token]:
         _as_path(token, words[at + 1 :], statement) if token.quoted or token.shape else _as_sort(token, words[at + 1 :])
         for at, token in enumerate(words)
     ]
+    if _is_at_the_root(words):
+        tokens = [_anchored(token) for token in tokens if not token.has("files:root")]
     return [*tokens, *(_antecedent(statement) or _entry(statement))]
+
+
+def _is_at_the_root(words: Sequence[Token]) -> bool:
+    """ "The root `package.json`", "`config.json` in the repo root"."""
+    is_named = any(token.shape == "path" and "*" not in token.text for token in words)
+    return is_named and any_has(words, "files:root") and any_has(words, *HANDLING) and not any_has(words, "joiner")
+
+
+def _anchored(token: Token) -> Token:
+    return replace(token, text="/" + token.text.removeprefix("./").lstrip("/")) if token.shape == "path" else token
 
 
 def as_sorts(words: Sequence[Token]) -> list[Token]:
@@ -79,6 +91,8 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
 def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token:
     if is_generators_mark(token):
         return _sort(replace(token, prep=token.prep.replace("with", "")), "generated")
+    if token.text == ".env" and any(following.text == "files" for following in rest[:1]):
+        return _sort(token, "env")
     if token.shape == "path":
         if _COMPOUND_SUFFIX.fullmatch(token.text):
             return replace(token, text=f"*{token.text}")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.path import FileName
+from tractatus_core.rules.checks.file_name import FileName
 from tractatus_core.rules.compiler.builders.file_words import paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
@@ -25,6 +25,7 @@ class _Grant(NamedTuple):
 
 
 def required(statement: Statement) -> Iterator[Check]:
+    yield from _of_folders(statement)
     grants = _grants(statement)
     if not any(grant.is_of_files for grant in grants):
         return
@@ -37,6 +38,20 @@ def required(statement: Statement) -> Iterator[Check]:
         but = tuple(dict.fromkeys([*exceptions_of(statement), *narrower]))
         if is_of_files and paths and not is_contested and (but or not statement.part("except")):
             yield FileName.model_validate({"paths": paths, "except_paths": but, "style": style})
+
+
+def _of_folders(statement: Statement) -> Iterator[Check]:
+    """Of all folders: "directories are kebab-case"."""
+    words = [token for token in statement.main if token.prep != "example"]
+    if not styles_of(words):
+        return
+    others = (*statement.beside, *statement.siblings)
+    is_contested = any(says([*label_of(o), *o.main], "folder") and styles_of(o.main) for o in others)
+    for stretch in _stretches(words):
+        subject = [token for token in (*label_of(statement), *stretch) if not _style_of(token)]
+        is_of_all = not (_is_narrowed(subject) or any(token.shape or token.has("files") for token in subject))
+        if len(styles := styles_of(stretch)) == 1 and says(subject, "folder") and is_of_all and not is_contested:
+            yield FileName.model_validate({"style": styles[0], "of_folders": True})
 
 
 def styles_of(tokens: Sequence[Token]) -> list[str]:
