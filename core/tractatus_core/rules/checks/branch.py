@@ -50,7 +50,8 @@ class ProtectedBranch(BaseCheck):
 
     def cues(self) -> Cues:
         return Cues(
-            runs=["git (?:commit|push|merge|rebase|branch|cherry-pick|revert|am)"], paths=[""] * ("edit" in self.against)
+            runs=["git (?:commit|push|merge|rebase|branch|cherry-pick|revert|am)"],
+            paths=[""] * ("edit" in self.against),
         )
 
     def violations(self, scene: Scene) -> Iterator[Violation]:

@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from tractatus_core.effects.model import UNKNOWN, FileChange, is_known
 from tractatus_core.effects.workspace import resolve
@@ -17,7 +17,6 @@ from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples,
 from tractatus_core.rules.checks.command_patterns import is_real
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
-from tractatus_core.rules.checks.templates import fits, template_sample
 from tractatus_resources import load
 
 Touch = Literal["edit", "create", "create_folder", "delete", "read", "commit"]
@@ -116,7 +115,9 @@ class ProtectedPath(BaseCheck):
     def _is_harmless_removal(self, change: FileChange, scene: Scene) -> bool:
         """Clearing a cache, or renaming a test, loses nothing."""
         is_renamed = self.paths == ("@tests",) and "edit" not in self.against and bool(change.moved_to)
-        is_cache = os.path.basename(change.path) in _NAMING["caches"] and os.path.basename(change.path) not in self.paths
+        is_cache = (
+            os.path.basename(change.path) in _NAMING["caches"] and os.path.basename(change.path) not in self.paths
+        )
         return is_cache or (is_renamed and self._covers(change.moved_to, scene))
 
     def _covers(self, path: str, scene: Scene) -> bool:

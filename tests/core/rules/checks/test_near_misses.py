@@ -42,7 +42,11 @@ CASES = [
         run("git merge --ff-only x", "main"),
     ),
     ({"kind": "message", "trait": "conventional"}, run("git commit -m 'wip: x'"), run("git commit -m 'sec: x'")),
-    ({"kind": "file_name", "style": "kebab-case", "of_folders": True}, write("myUi/a.ts", "1"), write("my-ui/aB.ts", "1")),
+    (
+        {"kind": "file_name", "style": "kebab-case", "of_folders": True},
+        write("myUi/a.ts", "1"),
+        write("my-ui/aB.ts", "1"),
+    ),
     (
         {"kind": "protected_path", "paths": ["@tests"], "against": ["delete"]},
         write("a.test.ts", "it('a', f)\n", "it('a', f)\nit('b', g)\n"),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tractatus_core.rules.checks.file_name import FileName
 from tractatus_core.rules.checks.file_sets import BOTH, is_among, sample
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.checks.file_name import FileName
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.compiler.builders.file_words import as_sorts, is_folder, paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of

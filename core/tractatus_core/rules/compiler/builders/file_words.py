@@ -92,7 +92,7 @@ def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token
     if is_generators_mark(token):
         return _sort(replace(token, prep=token.prep.replace("with", "")), "generated")
     if token.text == ".env" and any(following.text == "files" for following in rest[:1]):
-        return _sort(token, "env")
+        return replace(token, text="@env")
     if token.shape == "path":
         if _COMPOUND_SUFFIX.fullmatch(token.text):
             return replace(token, text=f"*{token.text}")

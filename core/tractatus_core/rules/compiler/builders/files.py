@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.file_sets import CATEGORIES, is_among
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import CHANGES, OUTSIDE, ProtectedPath, Touch
@@ -41,13 +42,21 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     tokens = list(takewhile(lambda token: not is_term(token, "listing"), with_paths(statement)))  # "as listed in X"
     if against == ("create",):
-        yield from placement.unwanted(statement, tokens)
+        for check in placement.unwanted(statement, tokens):
+            yield from (check, *_generators(statement, check))
     elif (paths := _targets(tokens, against)) and _is_of_whole_files(statement, tokens, paths):
         yield ProtectedPath(
             paths=paths, except_paths=_exceptions(statement, paths), against=_narrowed(against, statement, paths)
         )
     elif _is_of_any_file(statement) and against == ("delete",):
         yield ProtectedPath(paths=("**",), except_paths=("@build_output", "@scratch"), against=against)
+
+
+def _generators(statement: Statement, check: ProtectedPath) -> Iterator[Check]:
+    """ "Don't create migrations unless asked" covers the tools that make them; "not by hand" asks for those."""
+    if statement.unless_asked and not (says(statement.main, "by_hand") or check.except_paths):
+        commands = [command for path in check.paths for command in CATEGORIES.get(path[1:], {}).get("made_by", ())]
+        yield from (ForbiddenCommand(command=command, unless=("--check",)) for command in commands)
 
 
 def _holds_only_at_times(statement: Statement, against: Sequence[Touch]) -> bool:
@@ -186,7 +195,7 @@ def _targets(tokens: Sequence[Token], against: Sequence[Touch]) -> tuple[str, ..
     is_taken_from = against[0] in ("read", "delete") or (against[0] == "commit" and says(tokens, "file_word"))
     asides = ("with", "for", "as") if is_taken_from else ("with", "for", "as", "from")
     tokens = [token for token in tokens if token.prep not in asides]
-    named = paths_among(tokens)
+    named = [token for token in paths_among(tokens) if token.text != ".gitignore" or "commit" not in against]
     words = [t for t in tokens if not t.shape and not t.has("files:root")]
     words = [t for t in words if t.prep in ("", "example", "of", "to") or not named]
     sorts = [name for name in file_sets(words) if name != "@code"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.file_name import FileName
+from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.file_words import paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange

@@ -39,7 +39,7 @@ def _as_sort(token: Token) -> Token:
     return Token(token.text, frozenset({f"files:{name}"})) if is_untagged else token
 
 
-def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Check]:
+def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[ProtectedPath]:
     """ "No `mod.rs` files"; "never put tests in `src/`"; "no tests outside `tests/`"."""
     glosses = [replace(t, prep="") for t in paths_among(tokens) if t.prep == "for" and t.text[0] == "*"]
     tokens = [*(token for token in tokens if token.prep not in ("with", "for", "as", "from")), *glosses]

@@ -72,8 +72,9 @@ def banned(statement: Statement) -> Iterator[Check]:
 
 def _is_of_a_server(statement: Statement, words: Sequence[Token]) -> bool:
     """One that the vocabulary lacks. An entry in a list of things and their ports only describes it."""
-    is_entry = statement.joiner in ":(" and statement.mood == "none" and not is_exclusive(statement)
-    return (_says_port(statement) or any_has(words, "verb:connect")) and not (is_entry or statement.leans_on)
+    is_entry = statement.joiner in ":(" and statement.mood in ("none", "order") and not is_exclusive(statement)
+    is_entry = is_entry and not any(frame.mood == "require" or frame.has("noun:fixed") for frame in statement.frames)
+    return (_says_port(statement) or any_has(words, "verb:connect")) and not is_entry
 
 
 def _is_disowning(statement: Statement) -> bool:
