@@ -2,11 +2,13 @@
 
 import os
 import re
+import threading
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
-from itertools import takewhile
+from functools import cache, cached_property, lru_cache
+from itertools import islice, takewhile
+from operator import itemgetter
 from typing import Any, Literal
 
 from tractatus_core.effects.model import FileChange
@@ -16,32 +18,48 @@ from tractatus_resources import load
 Region = Literal["code", "comments", "strings", "uncommented", "anywhere"]
 
 _LANGUAGES = load("vocabulary/languages")
-# Each runs to its closer or to the end, so that none has to be tried twice.
+# Each runs to its closer or to the end, so that none has to be tried twice. Each starts with a plain character, which
+# lets `re` skip the code between them many times faster.
 _PARTS = {
-    "//": r"(?<![:\\])//[^\n]*",
-    "#": r"(?<![^\s])#[^\n]*",
+    "//": r"/(?<![:\\]/)/[^\n]*",
+    "#": r"#(?<!\S#)[^\n]*",
     "--": r"--[^\n]*",
     "/*": r"/\*(?s:.*?)(?:\*/|\Z)",
     "<!--": r"<!--(?s:.*?)(?:-->|\Z)",
     '"""': r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)",
-    '"': r'"(?:[^"\\\n]|\\.)*+"?',
-    "'": r"'(?:[^'\\\n]|\\.)*+'?",
+    '"': r'"(?:[^"\\\n]++|\\.)*+"?',
+    "'": r"'(?:[^'\\\n]++|\\.)*+'?",
     "'c'": r"'(?:[^'\\\n]|\\.)'",
-    "`": r"`(?:[^`\\]|\\(?s:.))*+`?",
+    "`": r"`(?:[^`\\]++|\\(?s:.))*+`?",
 }
+_QUOTES = "\"'`"
 _RUST_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]")
 _COMMENT_LINE = re.compile(r"\s*(?://|#|/?\*|--|\{/\*)")
 _REACH = 600
 _FARTHEST_OPENER = 4_000
+_SPANS_AT_ONCE = 200
 MOST_MATCHES = 2_000
+
+
+class _Spans:
+    """A text's comments and strings, read only as far as they are asked for."""
+
+    def __init__(self, matches: Iterator[re.Match[str]]) -> None:
+        self._unread = map(re.Match.span, matches)
+        self._read = [(0, 0)]
+        self._lock = threading.Lock()
+
+    def last_up_to(self, offset: int) -> tuple[int, int]:
+        with self._lock:
+            while self._read[-1][0] <= offset and (more := list(islice(self._unread, _SPANS_AT_ONCE))):
+                self._read += more
+            return self._read[bisect_right(self._read, offset, key=itemgetter(0)) - 1]
 
 
 class Source:
     def __init__(self, path: str, text: str) -> None:
         self.text = text
-        self._spans = _lexer(_language(os.path.basename(path))).finditer(text)
-        self._starts: list[int] = []
-        self._seen: list[tuple[int, str | None]] = []
+        self._language = _language(os.path.basename(path))
 
     def is_in(self, region: Region, offset: int) -> bool:
         if region == "anywhere":
@@ -83,18 +101,20 @@ class Source:
 
     def is_in_inline_tests(self, offset: int) -> bool:
         """Rust keeps its tests in the file that they test, in a block that ends at the margin."""
-        marks = [mark.end() for mark in _RUST_TESTS.finditer(self.text, 0, offset)]
-        return bool(marks) and "\n}" not in self.text[marks[-1] : offset]
+        before = bisect_right(self._test_marks, offset)
+        return before > 0 and self.text.find("\n}", self._test_marks[before - 1], offset) < 0
+
+    @cached_property
+    def _test_marks(self) -> list[int]:
+        return [mark.end() for mark in _RUST_TESTS.finditer(self.text)]
 
     def _region_at(self, offset: int) -> str:
-        while (not self._starts or self._starts[-1] <= offset) and (span := next(self._spans, None)):
-            self._starts.append(span.start())
-            self._seen.append((span.end(), span.lastgroup))
-        index = bisect_right(self._starts, offset) - 1
-        if index < 0 or offset >= self._seen[index][0]:
+        start, end = _spans_in(self.text, self._language).last_up_to(offset)
+        if offset >= end:
             return "code"
-        region = self._seen[index][1] or "code"
-        return "code" if region == "strings" and self._is_interpolated(self._starts[index], offset) else region
+        if self.text[start] not in _QUOTES:
+            return "comments"
+        return "code" if self._is_interpolated(start, offset) else "strings"
 
     def _is_interpolated(self, start: int, offset: int) -> bool:
         """Within the braces of a template or an f-string."""
@@ -125,8 +145,13 @@ def _language(name: str) -> str:
     return next((key for key, entry in _LANGUAGES.items() if "comments" in entry and is_among(name, (f"@{key}",))), "")
 
 
+@lru_cache(maxsize=2)  # a file before and after, for all the checks that look at it
+def _spans_in(text: str, language: str) -> _Spans:
+    return _Spans(_lexer(language).finditer(text))
+
+
 @cache
 def _lexer(language: str) -> re.Pattern[str]:
     entry = _LANGUAGES.get(language, {"comments": ["#"]})
-    groups = {name: "|".join(_PARTS[opener] for opener in entry.get(name, ())) for name in ("comments", "strings")}
-    return re.compile("|".join(f"(?P<{name}>{parts})" for name, parts in groups.items() if parts) or "(?!)")
+    openers = (*entry.get("comments", ()), *entry.get("strings", ()))
+    return re.compile("|".join(_PARTS[opener] for opener in openers) or "(?!)")
