@@ -80,8 +80,10 @@ class AuditLog:
     def verify(self) -> Integrity:
         with self._database.reading() as connection:
             with self._lock:  # so that the rows and the head are of one moment
-                head, rows = self.head, connection.execute(select(AuditRow).order_by(_ID)).mappings()
-            return chain.verify(map(dict, rows), head)
+                head, rows = self.head, connection.execute(select(AuditRow).order_by(_ID))
+            names = list(rows.keys())  # SQLAlchemy's own mappings would take longer than the hashing
+            pages = rows.partitions(_BATCH)
+            return chain.verify((dict(zip(names, row, strict=True)) for page in pages for row in page), head)
 
     def erase_project(self, project: str) -> int:
         """Blank the content of a project's entries. Returns how many."""

@@ -8,6 +8,7 @@ them, so neither can be done unnoticed.
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -20,6 +21,7 @@ CONTENT = (
     "service", "rule_id", "reason", "detail", "milliseconds",
 )  # fmt: skip
 ERASED = {**dict.fromkeys(CONTENT, ""), "milliseconds": 0.0, "salt": ""}
+_digested = itemgetter("salt", *CONTENT)
 
 ERASURE = "erasure"  # its detail is a list of ids
 TRIM = "trim"  # its detail is the id and link of the last row dropped
@@ -38,7 +40,7 @@ class Integrity(BaseModel):
 
 
 def digest_of(row: Row) -> str:
-    return hashlib.sha256(json.dumps([row["salt"], *(row[name] for name in CONTENT)]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(_digested(row)).encode()).hexdigest()
 
 
 def link_of(previous: str, row: Row) -> str:
