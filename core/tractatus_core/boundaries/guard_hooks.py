@@ -43,6 +43,7 @@ class HookWatch:
             yield Crossing("guard-hooks", f"leaves {path} without working hooks for the guard", instead=instead)
 
     def crossings(self, context: Context) -> Iterator[Crossing]:
+        files = self.files(context) if any(change.deleted for change in context.effects.changes) else []
         for change in context.effects.changes:
             if change.path.endswith((".json", ".toml")) and (path := self._read_by_agent_as(change, context)):
                 yield from _judge(replace(change, path=path), context)
@@ -50,7 +51,7 @@ class HookWatch:
                 if change.before and _rewrites(change) and not change.path.endswith((".sample", ".md")):
                     yield Crossing("other-hooks", f"removes or rewrites the hook {context.show(change.path)}")
             elif change.deleted:
-                for path in self.files(context):
+                for path in files:
                     if is_within(path, change.path):
                         yield from _judge(FileChange(path, context.disk.text(path), None), context)
 

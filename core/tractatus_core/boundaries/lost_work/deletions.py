@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from tractatus_core.boundaries.lost_work import places
 from tractatus_core.boundaries.lost_work.places import covers, has_part, is_named, is_vital, known_part
@@ -30,6 +29,7 @@ class Deletions:
         self._stakes = stakes
         self._context = stakes.context
         self._root = os.path.realpath(stakes.context.root)
+        self._with_slash: tuple[Run | None, frozenset[str]] = None, frozenset()
         self._moves: list[Removal] = []
         self._found: dict[tuple[str, str], list[str]] = defaultdict(list)  # by entry and verb
         self._lost: dict[str, dict[str, State]] = defaultdict(dict)  # by verb
@@ -94,7 +94,7 @@ class Deletions:
             if _is_reckless(removal, run, context.effects.runs):
                 self._note("unknown-target", removal)
             return
-        path = _real(removal.path, follows=removal.kind == "overwrite" or _has_slash(removal, run))
+        path = _real(removal.path, follows=removal.kind == "overwrite" or self._has_slash(removal, run))
         folder = known_part(path).removesuffix("/*") or "/"
         if (
             os.path.islink(path)
@@ -117,6 +117,12 @@ class Deletions:
                 self._note("unversioned-data", removal)
         elif not has_part("debris", path) and not _is_output_of(work, path):
             self._note("outside-project", removal)
+
+    def _has_slash(self, removal: Removal, run: Run | None) -> bool:
+        """`rm -r link/` empties the folder that the link leads to."""
+        if run and run is not self._with_slash[0]:  # asked for each of its paths, and even hashing them all is slow
+            self._with_slash = run, _names_with_slash(run.words)
+        return bool(run and os.path.basename(removal.path) in self._with_slash[1])
 
     def _judge_in_repository(self, removal: Removal, run: Run | None, work: Work) -> None:
         path, repository = removal.path, work.repository
@@ -158,12 +164,6 @@ def _holds_history(path: str, git_dir: str) -> bool:
     return is_named("history", os.path.relpath(path, git_dir).split(os.sep)[0]) and not path.endswith(".lock")
 
 
-def _has_slash(removal: Removal, run: Run | None) -> bool:
-    """`rm -r link/` empties the folder that the link leads to."""
-    return bool(run and os.path.basename(removal.path) in _names_with_slash(run.words))
-
-
-@lru_cache(maxsize=8)  # asked once for each of a command's paths
 def _names_with_slash(words: tuple[str, ...]) -> frozenset[str]:
     return frozenset(os.path.basename(os.path.normpath(word)) for word in words if word.endswith("/"))
 
