@@ -58,7 +58,7 @@ def _gist(finding: Finding) -> tuple[object, ...]:
 
 
 def _visits(context: Context) -> dict[str, _Visit]:
-    """The call's folders that belong to another worktree. A call that stays where it is costs no look at the disk."""
+    """The call's folders that belong to another worktree."""
     effects = context.effects
     paths = (*(change.path for change in effects.changes), *effects.reads)
     folders = dict.fromkeys([*(run.cwd for run in effects.runs if not run.remote), *map(os.path.dirname, paths)])
@@ -66,14 +66,23 @@ def _visits(context: Context) -> dict[str, _Visit]:
     visits = {}
     for folder in islice(others, MOST_FOLDERS_A_CALL):
         is_inside = is_within(folder, context.root)
+        if is_inside and not _has_inner_repository(folder, context.root):
+            continue
         real = folder if is_inside else os.path.realpath(folder)
         repository = Repository.containing(real)
-        if not repository or (is_inside and is_within(context.root, repository.worktree)):
-            continue
         # A home that is a repository of dotfiles does not make every file in it a project's.
-        if not is_within(context.analyser.user_home, repository.worktree):
+        if repository and not is_within(context.analyser.user_home, repository.worktree):
             visits[folder] = _Visit(repository, real)
     return visits
+
+
+def _has_inner_repository(folder: str, root: str) -> bool:
+    """Most calls come here, and `access` is the cheapest way to ask."""
+    while len(folder) > len(root):
+        if os.access(f"{folder}{os.sep}.git", os.F_OK):
+            return True
+        folder = folder.rpartition(os.sep)[0]
+    return False
 
 
 def _is_local(folder: str) -> bool:
