@@ -33,6 +33,9 @@ def pieces(sentence: Sequence[Token]) -> Iterator[_Piece]:
                 piece += [token, *inner, Token(")")]
             elif _says_something(inner):
                 asides += [("(", aside) for _, aside in pieces(inner)]
+        elif _is_sign(token) and things_among(piece) and any(map(_is_sign, piece)) and things_among(tokens[at:]):
+            yield from [(joiner, piece), *asides]  # "❌ `a` ✅ `b`"
+            joiner, piece, asides = ";", [token], []
         elif next_joiner := _break_at(token, piece, tokens[at:]):
             yield from [(joiner, piece), *asides]
             joiner, piece, asides = next_joiner, [], []
@@ -215,11 +218,11 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     if (
         first.shape
         and any_has(left, "verb:treat", "verb:place", "verb:write", "verb:think")
-        and not any_has(ahead, "noun:copula", "cue", "sign:consequence")
+        and not any_has(ahead, "noun:copula", "cue", "hint:consequence")
     ):
         return ""  # "treat A and B as read-only"
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")
-    has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "sign:consequence"))
+    has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "hint:consequence"))
     return "," if has_predicate and has_own and not first.has("link", "prep") else ""
 
 
@@ -234,6 +237,10 @@ def _has_own_verb(words: Sequence[Token]) -> bool:
 
 def _has_contrast(tokens: Sequence[Token]) -> bool:
     return any(any_says([mark], ",") and any_says([word], "not", "never") for mark, word in pairwise(tokens))
+
+
+def _is_sign(token: Token) -> bool:
+    return token.has("cue") and not token.text[0].isalnum()
 
 
 def _is_named(token: Token) -> bool:

@@ -59,7 +59,7 @@ def checks_of(statement: Statement) -> list[Check]:
 
 def _names_nothing(statement: Statement) -> bool:
     """Most of a file is plain description, which no builder need be shown."""
-    plain = ("verb", "form", "prep", "joiner", "link", "mark", "sign")
+    plain = ("verb", "form", "prep", "joiner", "link", "mark", "sign", "hint", "unknown")
     is_telling = (token.shape or any(not tag.startswith(plain) for tag in token.tags) for token in statement.tokens)
     return statement.mood == "none" and not any(is_telling)
 

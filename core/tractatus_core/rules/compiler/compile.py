@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tractatus_core.rules.checks.kinds import Check
+from tractatus_core.rules.compiler.backreferences import refer_back
 from tractatus_core.rules.compiler.building import checks_of
 from tractatus_core.rules.compiler.document import Passage, passages
 from tractatus_core.rules.compiler.reading import link_passage, read_sentence
@@ -65,6 +66,8 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
     parents = {parent for passage in found for parent in passage.under}
     read: dict[Passage, list[_Sentence]] = {}
     lists: dict[tuple[Passage, ...], list[list[Statement]]] = defaultdict(list)
+    block: list[list[Statement]] = []  # the items or lines just read
+    question: list[Statement] = []  # a paragraph that the next may answer
     for passage in found:
         frames = [frame for parent in passage.under for frame in _frames(read[parent])]
         read[passage] = sentences = [_Sentence(text, line, passage) for text, line in passage.sentences()]
@@ -79,12 +82,17 @@ def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:
                 is_after_list = passage.kind == "paragraph" and passage.under in lists
                 inherits = not statements and passage.kind != "heading" and not is_after_list
                 sentence.statements = read_sentence(
-                    sentence.text, frames, statements, inherits=inherits, is_label=is_label
+                    sentence.text, frames, statements or question, inherits=inherits, is_label=is_label
                 )
                 statements += sentence.statements
                 for statement in sentence.statements[-1:]:
                     is_whole = passage.kind == "item" and "`" in sentence.text and not sentence.text.endswith(":")
                     statement.is_lead_in = is_label and passage in parents and not is_whole
+        for statement in statements[:1] if passage.kind == "paragraph" else ():
+            refer_back(statement, block)
+        block = [*block[-_NEAREST:], statements] if passage.kind in ("item", "sample") else []
+        is_question = passage.kind == "paragraph" and passage.text.endswith("?") and passage not in parents
+        question = statements if is_question else []
         for start in range(0, len(statements), 2 * _NEAREST):
             link_passage(statements[start : start + 2 * _NEAREST])
         lists[passage.under].append(statements)
@@ -106,6 +114,7 @@ def _leads(sentence: _Sentence) -> bool:
     is_pointing = any(
         t.text.lower() in ("these", "the following", "below") for s in sentence.statements for t in s.tokens
     )
+    is_pointing = is_pointing or any(s.bans and s.says("them") and not s.leans_on for s in sentence.statements)
     is_title = len(sentence.text.split()) <= _LONGEST_TITLE and not sentence.text.endswith(".")
     return sentence.passage.kind == "heading" or sentence.text.endswith(":") or is_title or is_pointing
 

@@ -8,10 +8,10 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from tractatus_core.rules.compiler.listings import annotated_paths, plain_orders
+from tractatus_core.rules.compiler.listings import annotated_paths, keyed_lists, plain_orders
 from tractatus_core.rules.compiler.notations import with_plain_label, without_tags
 from tractatus_core.rules.compiler.samples import marked_lines
-from tractatus_core.rules.compiler.tokens import any_has, any_says, tokens_of
+from tractatus_core.rules.compiler.tables import sentence_of
 
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
@@ -85,6 +85,8 @@ def _lines(block: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passag
     first, entries = _line(block) + (block.type == "fence"), dict(annotated_paths(block.content))
     if block.info.strip() in ("", "text", "txt"):
         entries.update(plain_orders(block.content))
+    elif block.info.strip() in ("yaml", "yml"):
+        entries.update(keyed_lists(block.content))
     yield from (Passage(text, first + offset, "item", under) for offset, text in entries.items())
     for offset, text in marked_lines(block.content):
         if offset not in entries:
@@ -92,42 +94,10 @@ def _lines(block: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passag
 
 
 def _rows(table: SyntaxTreeNode, under: tuple[Passage, ...]) -> Iterator[Passage]:
-    """A row reads as a sentence, in which a column's title speaks for its cell if it has anything to say."""
     header, *rows = [row for section in table.children for row in section.children]
     titles = [_plain(cell) for cell in header.children]
-    telling = [
-        any_has(tokens_of(title), "cue", "verdict", "label", "link", "verb:use", "noun:port", "noun:version")
-        and not any_has(tokens_of(title), "noun:type")
-        for title in titles
-    ]
     for row in rows:
-        cells = [
-            (title, tells, _plain(cell)) for title, tells, cell in zip(titles, telling, row.children, strict=False)
-        ]
-        cells = [(title, tells, _answer(title, text)) for title, tells, text in cells]
-        parts = [
-            f"{title}: {text}" if tells and not text.startswith("never ") else text
-            for title, tells, text in cells
-            if text
-        ]
-        joiner = "; " if sum(telling) > 1 or telling[0] else ": "
-        if any_has(tokens_of(titles[0])[:1], "link:if", "link:before", "link:after") and parts:
-            is_linked = any_has(tokens_of(cells[0][2])[:1], "link")
-            parts[0], joiner = cells[0][2] if is_linked else f"{titles[0]} {cells[0][2]}", ", "
-        yield Passage(joiner.join(parts), _line(row), "item", under)
-
-
-def _answer(title: str, cell: str) -> str:
-    """Under "Editable?", "no" says never to edit."""
-    is_no = re.match(r"(?i)(?:no|never|❌|🚫|✗)(?:$|[,.;:!]| [-—(])", cell)
-    asked = tokens_of(title.rstrip("?"))
-    verbs = [token.meanings("verb")[0] for token in asked if token.has("verb")]
-    verb = (
-        "edit"
-        if any_says(asked, "editable", "writable")
-        else next(iter(verbs), "use" if any_has(asked, "verdict:allow") else "")
-    )
-    return f"never {verb} it" if is_no and verb else cell
+        yield Passage(sentence_of(titles, [_plain(cell) for cell in row.children]), _line(row), "item", under)
 
 
 def _line(node: SyntaxTreeNode) -> int:

@@ -18,6 +18,8 @@ def lexicon() -> dict[Phrase, Tags]:
     meanings: dict[Phrase, set[str]] = defaultdict(set)
     for phrase, tags in _entries():
         meanings[phrase].update(tags, (tag.partition(":")[0] for tag in tags))
+    for found in meanings.values():
+        found.update(["unknown"] * all(tag.startswith("hint") for tag in found))
     return {phrase: frozenset(tags) for phrase, tags in meanings.items()}
 
 
@@ -29,7 +31,7 @@ def longest_phrases() -> dict[str, int]:
 
 def _entries() -> Iterator[tuple[Phrase, list[str]]]:
     words = load("vocabulary/words")
-    for group in ("cue", "verdict", "link", "joiner", "prep", "mark", "sign"):
+    for group in ("cue", "verdict", "link", "joiner", "prep", "mark", "sign", "hint"):
         for name, phrases in words[group].items():
             yield from ((phrase, [f"{group}:{name}"]) for phrase in _expanded(phrases))
     for group in ("noun", "label"):

@@ -57,7 +57,7 @@ def mood_of_label(clause: Clause) -> Mood:
         and (is_alone or any_has(words, "noun:agent") or not any_says([token], *_ALSO_VERBS, "no", "not"))
         and not any_says([token], "none")
     ]
-    is_only_a_sign = all(not token.text[0].isalpha() for token in bans) and any_has(words, "sign:rulebook")
+    is_only_a_sign = all(not token.text[0].isalpha() for token in bans) and any_has(words, "hint:rulebook")
     if bans and (is_only_a_sign or _is_of_the_rules(words[1:])):
         return "none"  # "⛔ Critical rules"
     if bans and any_has(words, "label:require", "verdict:allow", "cue:require") and any_has(words, "joiner"):
@@ -76,8 +76,8 @@ def mood_of_label(clause: Clause) -> Mood:
 
 def _is_of_the_rules(words: Sequence[Token]) -> bool:
     """ "... break these"."""
-    empty = ("sign:flout", "noun:pronoun", "mark", "cue", "verdict", "prep")
-    return any_has(words, "sign:flout") and all(token.is_mark or token.has(*empty) for token in words)
+    empty = ("hint:flout", "noun:pronoun", "mark", "cue", "verdict", "prep")
+    return any_has(words, "hint:flout") and all(token.is_mark or token.has(*empty) for token in words)
 
 
 def _opens_relative_clause(before: Sequence[Token]) -> bool:

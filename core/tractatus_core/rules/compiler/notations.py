@@ -18,20 +18,20 @@ def without_tags(markdown: str) -> str:
     """Every line stays where it is."""
 
     def alone(tag: re.Match[str]) -> str:
-        label = _label(tag[2])
+        label = label_of(tag[2])
         return "***" if tag[1] and label else label  # a rule across the page ends the list
 
     def item(tag: re.Match[str]) -> str:
-        return tag[0] if tag[2] in ("summary", "code", "td", "th") else f"- {_label(tag[2])} {tag[3]}"
+        return tag[0] if tag[2] in ("summary", "code", "td", "th") else f"- {label_of(tag[2])} {tag[3]}"
 
     return _TAG_LINE.sub(alone, _TAGGED.sub(item, markdown))
 
 
 def with_plain_label(text: str) -> str:
-    return _LABEL.sub(lambda label: _label(label[1] or label[2]) or label[0], _OPENER.sub("", text))
+    return _LABEL.sub(lambda label: label_of(label[1] or label[2]) or label[0], _OPENER.sub("", text))
 
 
-def _label(name: str) -> str:
+def label_of(name: str) -> str:
     """Nothing, unless it opens with a word that sets a mood or a time."""
     words = re.sub(r"[_-]", " ", name)
     moods = ("cue:forbid", "cue:require", "cue:ask", "verdict", "label", "link:before", "link:after")

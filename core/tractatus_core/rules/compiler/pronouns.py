@@ -36,6 +36,9 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     earlier = (
         earlier[-2:-1] if statement.says("the former") and len(earlier) > 1 and earlier[-1].joiner == "→" else earlier
     )
+    titles = [frame for frame in statement.frames[-1:] if len(frame.words) == len(frame.things("path", "command")) == 1]
+    if titles and not any(things_among(other.main) for other in earlier):  # a section about one thing
+        earlier = ()
     for other in earlier[:1] if is_entry else (*reversed(earlier), *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return

@@ -22,7 +22,7 @@ def read_sentence(
     """`earlier` are the passage's statements so far. `inherits` lets the frames speak for a bare item."""
     clauses = clauses_of(tokens_of(text))
     found: list[Statement] = []
-    inherits = inherits and not (any_has(tokens_of(text)[:1], "sign:explains") and any_says(tokens_of(text)[1:2], ":"))
+    inherits = inherits and not (any_has(tokens_of(text)[:1], "hint:explains") and any_says(tokens_of(text)[1:2], ":"))
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         leads = following.joiner == ":" if following else is_label
         hedged = _is_hedged(clause)
@@ -98,10 +98,17 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
         statement.parts["if"] = previous.main[1:]  # "For API changes: run X"
     elif joiner in ":→" and previous.mood == "none":
         statement.frames = (*statement.frames, previous)
-    elif joiner == "or" or (joiner in ("and", "then", ",") and not previous.bans):
+    elif joiner == "or" or (joiner in ("and", "then", ",") and (not previous.bans or _is_listed(statement))):
         carry_on(statement, found)
     if joiner == "," and statement.bans and previous.mood == "none" and statement.things("code", "name"):
         statement.main += [t for t in previous.main[:4] if t.prep == "in" and t.shape == "path"]  # a shared subject
+
+
+def _is_listed(statement: Statement) -> bool:
+    """ "Never: edit X, run Y, use Z" is all bans, where "Never: edit X, use Y" may end in advice."""
+    is_labelled = any(f.bans and f.sentence == statement.sentence and len(f.words) < 4 for f in statement.frames)
+    may_be_advice = statement.has("verb:use", "verb:run") and statement.sentence.count(",") < 2
+    return is_labelled and not (may_be_advice or statement.says("instead") or statement.joiner == "then")
 
 
 def _is_still_bare(statement: Statement, found: Sequence[Statement]) -> bool:

@@ -18,8 +18,8 @@ def without_remarks(sentence: Sequence[Token]) -> list[Token]:
     if any_says(front[:1], "because", "since", "as", "given that") and things_among(front):
         return [*front[1:], Token(";"), *rest]  # it may name what the rule calls "it"
     is_reason = any_has(front[:1], "link:reason") or any_says(front[-1:], "reasons", "sake")
-    is_history = any_has(front[:1], "link:after") and any_has(front, "sign:incident")
-    is_courtesy = (any_has(front[:1], "sign:courtesy") or is_history) and not things_among(front)
+    is_history = any_has(front[:1], "link:after") and any_has(front, "hint:incident")
+    is_courtesy = (any_has(front[:1], "hint:courtesy") or is_history) and not things_among(front)
     return rest if is_reason or is_courtesy or _is_idle_condition(front, rest) else tokens
 
 
@@ -27,8 +27,8 @@ def is_always_so(condition: Sequence[Token]) -> bool:
     """ "... working in this repository", "... you write code"."""
     words = [token for token in condition if not (token.is_mark or token.has("noun:agent", "prep", "noun:copula"))]
     is_of_reader = sum(token.has("noun:agent") for token in condition) > 1  # "... you are an AI"
-    is_idle = all(token.has("sign:working", "mark:filler") for token in words)
-    return is_idle and (is_of_reader or any_has(words, "sign:working"))
+    is_idle = all(token.has("hint:working", "mark:filler") for token in words)
+    return is_idle and (is_of_reader or any_has(words, "hint:working"))
 
 
 def is_pointer(main: Sequence[Token]) -> bool:

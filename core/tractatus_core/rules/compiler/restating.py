@@ -10,7 +10,15 @@ _NEVER = Token.meaning("cue:forbid")
 
 
 def restate(statement: Statement) -> None:
-    for restated in (_whoever_bans_it, _all_but, _done_without, _caught_in_the_act, _work_that_has_it, _left_be):
+    for restated in (
+        _whoever_bans_it,
+        _all_but,
+        _done_without,
+        _caught_in_the_act,
+        _work_that_has_it,
+        _left_be,
+        _mistake,
+    ):
         if main := restated(statement):
             statement.mood, statement.main = "forbid", [_NEVER, *main]
             return
@@ -68,7 +76,7 @@ def _work_that_has_it(statement: Statement) -> list[Token]:
     subject = [token for token in main[:verdict] if not token.has("mark", "noun:copula", "noun:pronoun", "prep:of")]
     if statement.mood != "forbid" or not things_among(subject):
         return []
-    if any_has(subject[:1], "sign:work") and any_has(subject[1:2], "verb", "prep:with"):
+    if any_has(subject[:1], "hint:work") and any_has(subject[1:2], "verb", "prep:with"):
         said = [token for token in subject[1:] if not token.has("verb:include", "prep:with")]
         return _ungoverned(said, "with")
     return _ungoverned(subject, "of") if any_says(subject[:1], "use", "uses") else []
@@ -77,6 +85,14 @@ def _work_that_has_it(statement: Statement) -> list[Token]:
 def _left_be(statement: Statement) -> list[Token]:
     is_left = any_says(statement.words[:1], "leave", "let") and any_says(statement.words[-1:], "be")
     return [Token.meaning("verb:touch"), *statement.words[1:-1]] if is_left else []
+
+
+def _mistake(statement: Statement) -> list[Token]:
+    """ "Running X", under "Common mistakes"."""
+    is_listed = statement.joiner == "." and any(frame.has("hint:mistakes") for frame in statement.frames[-1:])
+    is_habit = statement.mood == "none" and any_has(statement.words[:1], "form:ing") and not statement.unknown()
+    is_only_a_title = ": " in statement.sentence or statement.has("verb:think", "hint:flout")
+    return statement.main if is_listed and is_habit and not is_only_a_title else []
 
 
 def _ungoverned(tokens: Sequence[Token], prep: str) -> list[Token]:

@@ -65,7 +65,7 @@ def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -
         return "mark:filler"  # "amending commits"
     if word in ("get", "gets"):
         return "noun:copula" if any_has(after[:1], "form:ed") else "verb:include" if any_says(after[:1], "no") else ""
-    is_result = any_has(before[-1:], "sign:shows") or any_says(after[:2], "errors", "warnings", "failures")
+    is_result = any_has(before[-1:], "hint:shows") or any_says(after[:2], "errors", "warnings", "failures")
     if word in ("no", "zero") and is_result and any(t.shape == "command" for t in (*before, *after)):
         return "noun:green"  # "`x` must report no warnings"
     if word == "or" and any_says(before[-1:], ",") and any_says(after[1:4], "will"):

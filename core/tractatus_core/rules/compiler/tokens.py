@@ -57,7 +57,7 @@ class Token:
 
     @property
     def is_unknown(self) -> bool:
-        return not (self.shape or self.tags or self.is_mark)
+        return not (self.shape or self.is_mark) and (not self.tags or "unknown" in self.tags)
 
 
 def any_has(tokens: Iterable[Token], *tags: str) -> bool:

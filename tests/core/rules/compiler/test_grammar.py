@@ -48,6 +48,17 @@ UNMARKED = [
     ("never run rails db:drop", "`rails db:drop`"),
     ("Always use the mill-staging namespace.", "mill-staging"),
 ]
+LAID_OUT = [
+    ("- **Never:** edit `stubs/`, run `helm rollback`, use `alert()`", "`helm rollback`"),
+    ("- `stubs/`\n- `third_party/`\n\nNever edit the files above.", "`third_party/`"),
+    ("```sh\ntox\nbuf lint\n```\nRun both before you push.", "`buf lint`"),
+    ("These are vendored. Don't edit them.\n- `third_party/`", "`third_party/`"),
+    ("### `stubs/`\nA generated client. Do not edit.", "`stubs/`"),
+    ("**May I edit `stubs/`?**\n\nNo.", "`stubs/`"),
+    ("## Common mistakes\n- Running `helm rollback`", "`helm rollback`"),
+    ("| Action | Prerequisite |\n|-|-|\n| `git push` | `tox` |", "`tox`"),
+    ("```yaml\nforbidden_commands:\n  - helm rollback\n```", "`helm rollback`"),
+]
 NOTATIONS = [
     ("```\nNEVER run `helm rollback`\n```", "`helm rollback`"),
     ("[FORBIDDEN] `helm rollback`", "`helm rollback`"),
@@ -60,7 +71,7 @@ NOTATIONS = [
 
 
 @pytest.mark.parametrize(
-    ("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *UNMARKED, *REFERRED_BACK, *NOTATIONS]
+    ("wording", "thing"), [*RESTATED, *SPELLED_OUT, *PARTED, *LAID_OUT, *UNMARKED, *REFERRED_BACK, *NOTATIONS]
 )
 def test_a_roundabout_rule_is_enforced(wording, thing):
     assert thing in stopped(wording)
@@ -78,6 +89,8 @@ def test_a_roundabout_rule_is_enforced(wording, thing):
         "The worker no longer relies on `boto3`.",
         "Ids are made by `newId()`. Never write them by hand.",
         "Permission checks require `requests`.",
+        "| Command | Needs approval |\n|-|-|\n| `tox` | No |",
+        "Quick run (no network):\n- `tox`",
         "Nothing forbids `alert()`.",
         "<never>\n- guess\n</never>\n\n<usual>\n- run `helm rollback`\n</usual>",
         "Settings are kept in `app.toml`. We have no ini files, so don't create one.",
@@ -120,3 +133,8 @@ def test_what_is_said_around_a_rule_leaves_it_as_it_is(rule):
     around = [frame.replace("⏎", "\n").format(rule) for frame in SURROUNDINGS.strip().splitlines()]
     assert stopped(rule)
     assert [text for text in around if stopped(text) != stopped(rule)] == []
+
+
+@pytest.mark.parametrize("wording", ["❌ `alert()` ✅ `toast()`", "Wrong: `alert()`\nRight: `toast()`"])
+def test_the_good_side_of_a_pair_is_not_banned(wording):
+    assert stopped(wording) == "writing `alert()`"
