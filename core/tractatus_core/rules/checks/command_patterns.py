@@ -117,14 +117,20 @@ class Pattern:
 
 @lru_cache(maxsize=8192)
 def patterns_of(text: str) -> tuple[Pattern, ...]:
-    if text.startswith("@") and text[1:] in ACTIVITIES:
-        activity = ACTIVITIES[text[1:]]
+    activity, options = _activity_in(text)
+    if activity:
         return tuple(
             replace(pattern, lacking=(*pattern.lacking, *activity.get("not_with", {}).get(member, ())))
             for member in activity["commands"]
-            for pattern in patterns_of(member)
+            for pattern in patterns_of(member + options)
         )
     return tuple(map(pattern_of, spellings(text)))
+
+
+def _activity_in(text: str) -> tuple[dict[str, Any], str]:
+    """The activity that it opens with, if any, and the options after that: `@tests -v`."""
+    name = text.partition(" ")[0]
+    return ACTIVITIES.get(name[1:], {}) if name.startswith("@") else {}, text.removeprefix(name)
 
 
 def spellings(text: str) -> list[str]:
@@ -258,13 +264,15 @@ def cues_of(texts: Iterable[str]) -> list[str]:
 def in_words(text: str) -> str:
     if text == ANY_PROGRAM:
         return "any command"
-    return str(ACTIVITIES[text[1:]]["name"]) if text[1:] in ACTIVITIES and text[0] == "@" else f"`{text}`"
+    activity, options = _activity_in(text)
+    return activity["name"] + f" with `{options.strip()}`" * bool(options) if activity else f"`{text}`"
 
 
 def sample(text: str) -> str:
     """A command line that matches."""
-    if text.startswith("@") and text[1:] in ACTIVITIES:
-        return sample(ACTIVITIES[text[1:]]["commands"][0])
+    activity, options = _activity_in(text)
+    if activity:
+        return sample(activity["commands"][0] + options)
     argv = [word.replace("*", "example") for word in split(text)]
     if all(_ASSIGNMENT.match(word) for word in argv):
         argv.append("example")

@@ -144,7 +144,10 @@ def has_object(statement: Statement) -> bool:
     is_release = statement.acts in (["deploy"], ["publish"])
     is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
     is_of_one_sort = statement.has(*SHARING_TAGS, "act:amend") and _is_one_sort_of_sharing(statement)
-    is_of_one_sort = is_of_one_sort or (statement.is_contrast and bool(statement.under("with", "from")))  # a manner
+    is_adjective = any(word.has("act") and after.has("sign:file") for word, after in pairwise(statement.main))
+    is_of_one_sort = (
+        is_of_one_sort or is_adjective or (statement.is_contrast and bool(statement.under("with", "from")))
+    )  # a manner
     return bool(
         statement.unknown() or is_restricted or is_of_a_branch or is_of_one_sort or (objects and not is_release)
     )
@@ -154,13 +157,17 @@ def _is_one_sort_of_sharing(statement: Statement) -> bool:
     """ "No blind commits", "never commit to save your place", "`out/` is generated (do not commit)"."""
     named = [token for other in statement.beside if other.sentence == statement.sentence for token in other.main]
     is_of_files = statement.joiner != "." and any(t.shape == "path" or t.has("files:generated") for t in named)
-    is_adjective = any(word.has("act") and after.has("sign:file") for word, after in pairwise(statement.main))
     has_purpose = any_has(statement.under("to"), "verb")
     is_passive = any(token.has("act") and token.has("form:ed") for token in statement.main)
     is_after_file = any(o.mood == "none" and (o.things("path") or o.has("noun:secret")) for o in statement.beside)
-    has_its_object = statement.has("noun:pronoun") or is_passive or statement.is_lead_in or is_after_file
+    is_before_list = any(
+        o.joiner == ":" and o.mood == "none" and not o.has("noun:agent", "noun:person", "noun:copula")
+        for o in statement.beside
+    )
+    has_its_object = statement.has("noun:pronoun") or is_passive or statement.is_lead_in
+    has_its_object = has_its_object or is_after_file or is_before_list
     is_of_content = has_its_object and statement.acts in (["commit"], ["stage"])
-    return say(statement.main, "sorts") or is_of_files or is_adjective or has_purpose or is_of_content
+    return say(statement.main, "sorts") or is_of_files or has_purpose or is_of_content
 
 
 def is_narrowed(statement: Statement) -> bool:
@@ -186,6 +193,7 @@ def is_narrowed(statement: Statement) -> bool:
     is_in_one_case = statement.unknown("on", "in", "with") or (
         statement.has("noun:copula") and first.prep == "with" and not first.quoted
     )
+    is_attribute = is_attribute or (not first.quoted and any_says(after[:1], "only"))  # "Bash-only"
     is_restricted = not is_particular and any_says(after[:2], "that") and len(after) > 2  # "git commands that push"
     return bool(
         is_restricted or is_other_act or is_attribute or is_wordy or is_placed or is_for_one_end or is_in_one_case

@@ -79,14 +79,9 @@ def with_option(host: str, option: str) -> str:
     """A long option means the same to every command of an activity; a short one needs its command."""
     if host.startswith("@"):
         first, *others = command_patterns.ACTIVITIES[host[1:]]["commands"]
-        is_sole = not others and option not in first
-        host = (
-            first
-            if is_sole and option not in _TOOLS["general_options"]
-            else "*"
-            if len(option) > 3
-            else first.partition(" -")[0]
-        )
+        is_a_job = others and " -" not in first and len(option) < 4
+        host = host if is_a_job else first.partition(" -")[0] if not others or len(option) < 4 else "*"
+        host = "*" if option in _TOOLS["general_options"] else host
     if host == "*":
         return option
     return f"{host} {option}" if option.startswith("-") else f"{option} {host}"

@@ -80,7 +80,7 @@ def _agent_tools(statement: Statement) -> Iterator[str]:
     if statement.unknown("for", "to", "on") or statement.things("address"):
         return
     for token, following in pairwise([*statement.main, Token("")]):
-        is_called_so = following.text == "tool" and token.text in _TOOLS["everyday_agent_tools"]
+        is_called_so = following.text == "tool" and token.prep != "to" and token.text in _TOOLS["everyday_agent_tools"]
         if is_called_so or token.text in _TOOLS["agent_tools"] or token.text.startswith("mcp__"):
             yield token.text.removesuffix("()")
 
@@ -122,6 +122,8 @@ def _commands(statement: Statement) -> list[str]:
     examples = {program_of(text) for text in commands_in(statement.under("example")) if " " in text}
     named = [token for token, text in zip(named, commands, strict=True) if text not in examples]  # the bare program
     commands = [text for text in commands if text not in examples]
+    if "sudo" in commands and len(commands) > 1 and len({token.prep for token in named}) > 1:  # "brew with sudo"
+        return [f"sudo {text}" for text in commands if text != "sudo"]
     return _with_options(statement, named, commands, options) if options else commands or _activities(statement)
 
 
@@ -148,7 +150,7 @@ def _looks_runnable(token: Token, statement: Statement) -> bool:
     is_known = first.lower() in PROGRAMS and not say([Token(first)], "adverbs")
     is_plain = " -" in token.text or "/" in first or "." in first or ":" in token.text
     others = [*statement.recommended, *(other for near in statement.beside for other in near.main)]
-    is_among_commands = any(other.shape == "command" and other.text != token.text for other in others)
+    is_among_commands = any(other.shape == "command" and other.text.split()[0] != first for other in others)
     is_used = statement.has("verb:use") and (first in PROGRAMS or not any_has(statement.tokens, "files", "construct"))
     is_task = first in ("make", "go", "just") and " " in token.text and not token.text.startswith("just in ")
     return is_known or is_plain or is_among_commands or is_used or is_task

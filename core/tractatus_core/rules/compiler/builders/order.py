@@ -10,7 +10,13 @@ from tractatus_core.rules.checks.order import FINISH, RequiredBefore
 from tractatus_core.rules.compiler.breaks import is_order
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import RUNNING, about_commands, say
-from tractatus_core.rules.compiler.builders.order_conditions import case_of, changed_files, files_concerned, is_narrow
+from tractatus_core.rules.compiler.builders.order_conditions import (
+    case_of,
+    changed_files,
+    files_concerned,
+    is_narrow,
+    with_plain_timing,
+)
 from tractatus_core.rules.compiler.builders.order_gates import (
     GATES,
     SHARING_TAGS,
@@ -42,7 +48,7 @@ class _Order(NamedTuple):
 def checks(statement: Statement) -> Iterator[Check]:
     if statement.mood in ("allow", "ask") or _is_troubleshooting(statement):
         return
-    statement = about_commands(statement)
+    statement = with_plain_timing(about_commands(statement))
     is_denial = statement.bans or (statement.mood == "none" and statement.says("not", "no"))  # "you are not done until"
     steps, gates, condition = _forbidden_until(statement) if is_denial else _demanded(statement)
     if not gates or (statement.bans and not needs_of(steps, statement)):
@@ -141,6 +147,8 @@ def _demanded(statement: Statement) -> _Order:
     gates = gates_in([token for token in before if token not in means])
     if not gates and any_has(before, "verb:create", "verb:read") and statement.has("noun:pr", "act:pull_request"):
         gates = ["@pull_request"]  # "look at the open PRs before you create one"
+    if not gates and changed_files(condition):  # "after changing X, run Y before going on"
+        return _implied(statement, steps, condition)
     return _Order([*steps, *means], gates, condition)
 
 
@@ -158,6 +166,7 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     if is_gated and any_has(subject, *SHARING_TAGS) and not statement.things("option"):  # "every commit must pass X"
         return _Order(steps, gates_in([token for token in subject if not token.shape]), condition)
     is_of_all_work = any_has(subject, "noun:change", "noun:file") and not is_narrow(subject)
+    is_of_all_work = is_of_all_work or (bool(checking_commands(subject)) and not statement.unknown() and not condition)
     if is_gated and is_of_all_work and checking_commands(main):  # "all code must pass X"
         return _Order(steps, _WHEN_SHARED, condition)
     if (
@@ -186,8 +195,11 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
     if any_has(condition, *SHARING_TAGS) and not statement.part("after"):  # "when you commit, run X first"
         is_ahead = statement.says("first") or any_says(condition, "about", "ready")
         return _Order(steps, gates_in(condition) if is_ahead else ())
-    if changed_files(condition) or any_has(condition, "noun:change", "verb:edit", "noun:done", "verb:finish"):
+    if changed_files(condition) or _is_after_work(condition):
         is_told = is_run or statement.has("verb:edit", "verb:write") or statement.mood == "require"
+        is_told = bool(is_told) and not (
+            statement.has("cue:prefer") or statement.part("rejected") or statement.has("verb:include")
+        )
         is_vague = statement.leans_on and not commands_in([token for token in main if token.quoted])
         is_routine = checking_commands(main) or not commands_in(main) or statement.mood == "require"
         is_owed = (changed_files(condition) or is_routine) and not statement.has("cue:only")
@@ -197,6 +209,10 @@ def _implied(statement: Statement, steps: Sequence[Token], condition: Sequence[T
         _WHEN_DONE if changed_files(subject) and statement.has("cue:require") and not is_order(main) else (),
         subject,
     )
+
+
+def _is_after_work(condition: Sequence[Token]) -> bool:
+    return any_has(condition, "noun:change", "verb:edit", "noun:done", "verb:finish") or say(condition, "work")
 
 
 def _gates_of_title(statement: Statement) -> list[str]:

@@ -1,16 +1,44 @@
 """The changes after which an order holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import say, stem_among
-from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
+from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS, checking_commands, sharing
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
 _CHANGING = ("verb:edit", "verb:touch", "verb:write", "verb:create", "verb:delete", "noun:change")
+
+
+def with_plain_timing(statement: Statement) -> Statement:
+    """A sentence goes on after its timing, to say by what means and to what end: neither is part of the timing."""
+    main, parts = list(statement.main), statement.parts.copy()
+    for name in ("before", "after", "if"):
+        part = statement.part(name)
+        if means := _tail(part, _opens_means):
+            main += [] if checking_commands(main) else [Token.meaning("verb:run"), *things_among(means)]
+            part = part[: -len(means)]
+        parts[name] = part[: len(part) - len(_tail(part, _opens_purpose))]
+    if any_says(parts["before"][:1], "until", "till") and statement.demands and not sharing(main):
+        parts["before"] = []  # "fix errors until none is left"
+    return replace(statement, main=main, parts=parts)
+
+
+def _tail(part: Sequence[Token], opens: Callable[[Sequence[Token]], bool]) -> Sequence[Token]:
+    return next((part[at:] for at in range(1, len(part)) if opens(part[at:])), [])
+
+
+def _opens_means(tokens: Sequence[Token]) -> bool:
+    named = [token for token in tokens[1:3] if not token.has("verb:run")][:1]
+    return tokens[0].has("prep:with") and bool(checking_commands(named))
+
+
+def _opens_purpose(tokens: Sequence[Token]) -> bool:
+    return any_says(tokens[:1], "to") and say(tokens[1:2], "ends")
 
 
 def changed_files(condition: Sequence[Token]) -> tuple[str, ...]:
@@ -37,12 +65,17 @@ def _named_parts(condition: Sequence[Token]) -> tuple[str, ...]:
         for before, word, after in zip(condition, condition[1:], condition[2:], strict=False)
         if word.is_unknown and say([after], "units") and any_says([before], "the") and word.text.isalpha()
     }
-    rest = [token for token in condition if token not in parts and not token.has("noun:dependency")]
+    suffixes = {
+        word: f"*.{word.text.lower()}"
+        for word, after in pairwise(condition)
+        if word.is_unknown and word.text.isupper() and word.text.isalpha() and any_says([after], "file", "files")
+    }
+    rest = [token for token in condition if token not in parts | suffixes and not token.has("noun:dependency")]
     if is_narrow([token for token in rest if not any_says([token], "upgrade", "upgrading", "database", "db")]):
         return ()
     if not parts and any_says(condition, "dependency", "dependencies", "deps", "go dependencies"):
         return ("@manifests",)
-    return tuple(dict.fromkeys(map(_paths_naming, parts.values())))
+    return tuple(dict.fromkeys([*suffixes.values(), *map(_paths_naming, parts.values())]))
 
 
 def _paths_naming(stem: str) -> str:
@@ -58,6 +91,7 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
     label = label[-1:] if any_has(label[-1:], "language") else label
     is_by_files = (len(label) <= 3 or any_has(label, "prep:on")) and any_has(label, "language", "noun:change")
     is_by_files = is_by_files or (any_has(label[:1], "noun:change") and any(t.shape == "path" for t in label[:4]))
+    titles = [token for frame in statement.frames[-2:] if len(frame.words) < 5 for token in frame.words]
     main, before = statement.main, statement.part("before")
     subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run", "noun:copula")), 0)]
     about = main if statement.bans or statement.under("on", "for") else subject
@@ -67,13 +101,18 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
         or _files([] if any_has(before, "verb:run") else [token for token in before if not commands_in([token])])
         or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
-        or _named_parts([token for token in (*label, *before) if say([token], "sides")])
+        or _named_parts(_before_the_word_change([*before, *statement.under("for")]))
+        or _named_parts([token for token in (*titles, *before) if say([token], "sides")])
     )
+
+
+def _before_the_word_change(tokens: Sequence[Token]) -> list[Token]:
+    return [word for word, after in pairwise(tokens) if after.has("noun:change")]
 
 
 def is_narrow(condition: Sequence[Token]) -> bool:
     """ "After changing the parser": which files that means is not known."""
-    words = [token for token in condition if not say([token], "finishing")]
+    words = [token for token in condition if not (say([token], "finishing") or say([token], "work"))]
     is_particular = say(words, "particular") or any_has(words, "sign:some_tests", "job:e2e")
     return is_particular or any(
         t.shape or t.is_unknown or t.has("noun:dependency", "noun:value", "verb:fail") for t in words

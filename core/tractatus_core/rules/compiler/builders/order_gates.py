@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tractatus_core.rules.checks.order import FINISH
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import say
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -63,6 +63,10 @@ def gates_in(tokens: Sequence[Token]) -> list[str]:
     if gates:
         is_also_finishing = any_has(tokens, "joiner:or") and any_has(tokens, "verb:finish")
         return list(dict.fromkeys(gates)) + [FINISH] * is_also_finishing
+    if any_says(tokens[:2], "review", "shipping", "opening") and len(tokens) < 4:
+        return ["@pull_request"]
+    if any_says(tokens, "building") and len(tokens) == 1:
+        return ["@build"]
     if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing") or _quotes_done(tokens):
         is_submitting = any(token.text.lower().startswith("submi") for token in tokens)
         return ["@push", "@pull_request"] if is_submitting else list(WHEN_FINISHED)

@@ -37,7 +37,8 @@ def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ..
     if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
         return []
     is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")
-    jobs = [*meanings(steps, "act"), *(meanings(steps, "job") if is_run else ())]
+    acts = [act for act in meanings(steps, "act") if act in _JOBS]
+    jobs = [*acts, *(meanings(steps, "job") if is_run or (acts and any_has(steps, "joiner:and")) else ())]
     jobs += ["format"] * (bool(jobs) and any_says(steps, "format", "formatting"))
     jobs += ["tests"] * (bool(jobs) and any_says(steps, "test"))
     if statement.says("fix") and not is_run:  # "fix the lint errors"
@@ -86,6 +87,7 @@ def _steps_of(command: str) -> list[str]:
         and all(is_real(run) for run in runs_of(part))
         and not (
             covers("@dev_server", part)
+            or covers("@watch", part)
             or is_wrapper(part)
             or part in _TOOLS["script_runners"]
             or part in _TOOLS["interpreters"]

@@ -89,6 +89,10 @@ def _options(statement: Statement) -> Iterator[Check]:
     is_aside = is_aside or not all(
         t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option")
     )
+    is_described = (
+        statement.words[0].shape == "option" and not statement.has("verdict:require", "cue:require") if needs else False
+    )
+    is_aside = is_aside or is_described or bool(statement.part("rejected")) or _is_only_a_leave(statement)
     if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
         return
     groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
@@ -97,6 +101,11 @@ def _options(statement: Statement) -> Iterator[Check]:
         plain = without_operands(host.partition(" -")[0] if needs[0].partition("=")[0] in host else host)
         for command in _with_wrapper_script(command_text.without_launcher(plain)):
             yield from (ForbiddenCommand(command=command, unless=group) for group in groups)
+
+
+def _is_only_a_leave(statement: Statement) -> bool:
+    """ "Use `--x` only with Y" does not ask for `--x`, as "run it only with `--x`" does."""
+    return statement.has("cue:only") and not statement.things("option", "variable", preps=("with",))
 
 
 def _option_just_named(statement: Statement) -> Iterator[Check]:
@@ -110,6 +119,9 @@ def _option_just_named(statement: Statement) -> Iterator[Check]:
 def _is_plain_order(statement: Statement, needs: Sequence[str]) -> bool:
     """Not a tip, which says what the option is good for."""
     has_purpose = any(t.is_unknown or t.has("verb", "noun:purpose") for t in statement.under("to", "for", "on", "in"))
+    has_purpose = (
+        has_purpose or bool(statement.under("for") and not statement.things("command")) or say(statement.main, "gain")
+    )
     if statement.mood != "order" or has_purpose:
         return False
     is_selector = any(need.split()[0] in _TOOLS["narrowing_options"] for need in needs)
@@ -157,7 +169,8 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
     is_a_list = is_a_list or (statement.has("joiner:or") and not all(map(command_text.wrapper_of, commands)))
     if (is_a_list and not say(statement.main, "wrapping")) or statement.is_sample:
         return
-    if not wrappers or not is_told or statement.unknown("for", "on", "to"):
+    is_a_how_to = set(wrappers) <= set(_TOOLS["fetchers"]) and not _is_firm(statement)  # "add it via `npx x`"
+    if not wrappers or not is_told or is_a_how_to or statement.unknown("for", "on", "to") or statement.part("before"):
         return
     hosts = [_inside(host) for host in _hosts(statement)]
     is_for_all = say(statement.main, "everything") or statement.has("language") or statement.says("commands", "tools")
@@ -220,6 +233,11 @@ def _sole_way(statement: Statement) -> Iterator[Check]:
     is_plain = not statement.unknown() and statement.tokens == statement.main
     is_a_result = statement.has("verb:succeed") or statement.says("builds", "compiles")
     is_plain = is_plain and not is_a_result
+    is_means = (
+        is_means
+        and not statement.has("verdict")
+        and not any(t.has("job") and t.prep for t in statement.under("with", "example"))
+    )
     if len(jobs) == 1 and commands and is_means and is_plain and statement.mood == "require":
         sound = [other for other in statement.beside if not (other.bans or say(other.main, "harm"))]
         others = [command for other in sound for command in commands_in(other.main)]
