@@ -53,9 +53,8 @@ def opening(tokens: Sequence[Token]) -> Sequence[Token]:
 def is_order(tokens: Sequence[Token]) -> bool:
     """It opens with a verb in the imperative."""
     start = opening(tokens)
-    is_noun = any_says(tokens[: len(tokens) - len(start)], *_DETERMINERS) or any_has(
-        start[1:2], "noun:copula", "cue:require"
-    )
+    is_subject = any_has(start[1:2], "noun:copula", "cue:require") or any_says(start[1:2], "must never", "must not")
+    is_noun = is_subject or any_says(tokens[: len(tokens) - len(start)], *_DETERMINERS)
     return (any_has(start[:1], "form:base") or _is_other_verb(start)) and not is_noun
 
 
@@ -68,7 +67,10 @@ def _is_other_verb(start: Sequence[Token]) -> bool:
 def is_contrast(tokens: Sequence[Token]) -> bool:
     """As the end of "use X, not Y"."""
     second = tokens[1:2]
-    is_verb = any_has(second, "form:base") and not any_has(second, "construct")
+    is_verb = any_has(second, "form:base", "form:s") and not any_has(second, "construct")
+    is_verb = is_verb and not (any_has(second, "form:s") and any_has(second, "noun", "files", "job", "mark"))
+    is_transitive = any_says(tokens[2:3], "it", "them", "one", *_DETERMINERS)
+    is_verb = is_verb or (any_says(tokens[:1], "never") and is_transitive and second[0].is_unknown)
     has_object = bool(second) and not (is_verb or any_has(second, "verdict", "link") or any_says(second, ":"))
     return any_says(tokens[:1], "not", "never") and has_object
 
@@ -89,6 +91,8 @@ def front_end(tokens: Sequence[Token]) -> int:
             if not (is_item and any_says(rest, ",")):
                 return at
         elif not any_says(rest, ","):
+            if at > 2 and any_says([token], "you") and any_has(rest[:1], "cue:require") and tokens[at - 1].has("form"):
+                return at  # "Once X has changed you must ..."
             is_imperative = token.has("form:base") and token.has("verb:run", "verb:use") and not is_own
             if is_imperative or (token.has("cue") and not any_has(tokens[max(1, at - 2) : at], "noun:agent")):
                 return at
@@ -148,6 +152,7 @@ def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str
     """The joiner, if a new clause starts after this token."""
     if token.is_mark and token.text in _MARKS:
         is_own_ban = any_says(rest[:1], "never") and things_among(rest[1:2]) and not any(map(_is_named, left))
+        is_own_ban = is_own_ban and not is_order(left)
         is_part = _turns_away(left, rest) and not is_own_ban
         is_part = is_part or any_has(rest[:1], "link:except", "link:unless", "link:example")
         return "" if left and token.text in "-;" and is_part else token.text
@@ -166,7 +171,7 @@ def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str
     is_comma = token.is_mark and token.text == ","
     if not (is_comma or token.has("joiner")) or (is_comma and any_has(rest[:1], "joiner")):
         return ""
-    if is_comma and any_has(left[-1:], "cue") and any_says(rest[:1], "ever"):
+    if (is_comma and any_has(left[-1:], "cue") and any_says(rest[:1], "ever")) or any_says(rest[:1], "not otherwise"):
         return ""
     if token.has("joiner:and") and any_says(left[-1:], ",") and all(map(_has_contrast, (left, rest))):
         return "and"  # "A, not B, and C, not D"
@@ -203,10 +208,12 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
     is_gerund = any_has(opening(left)[:1], "form:ing") and not any_has(left, "cue", "verdict", "noun:copula")
     has_predicate = any(t.has(*_PREDICATES) and not t.has("cue:only") for t in left) and not is_gerund
     has_predicate = has_predicate or any_has(left[1:], "cue:only")
-    if _ends_sentence_part(left, token) and has_predicate and _has_own_verb(ahead):
+    if _ends_sentence_part(left, token) and has_predicate and _has_own_verb(ahead) and not first.has("cue"):
         return ";"
     is_subject = first.has("noun:agent") or any_says([first], "i", "it", "they")
     if is_subject and len(left) > 2 and (is_comma or any_says(left[-1:], ",")) and any_has(ahead[1:2], "cue", "verb"):
+        return ","
+    if first.has("noun:agent") and token.has("joiner:and") and len(left) > 2 and any_has(ahead[1:2], "cue"):
         return ","
     if first.has("cue") and not (first.has("cue:only") and len(ahead) == 1):
         return "," if has_predicate or first.has("cue:forbid", "cue:ask") else ""
@@ -223,6 +230,7 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
         return ""  # "treat A and B as read-only"
     has_own = any_has(ahead, "noun:copula", "verdict", "cue") or first.has("noun:agent", "noun:pronoun")
     has_own = has_own or (is_comma and any_has(ahead[1:4], "form:s", "hint:consequence"))
+    has_own = has_own or (is_comma and any_says(ahead[1:4], "does", "will", "would"))
     return "," if has_predicate and has_own and not first.has("link", "prep") else ""
 
 
@@ -244,7 +252,7 @@ def _is_sign(token: Token) -> bool:
 
 
 def _is_named(token: Token) -> bool:
-    return bool(token.shape) or token.has("act", "verb", *THING_TAGS)
+    return bool(token.shape) or token.has("act", *THING_TAGS)
 
 
 def _turns_away(left: Sequence[Token], right: Sequence[Token]) -> bool:

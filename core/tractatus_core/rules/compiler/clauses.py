@@ -93,7 +93,8 @@ def _link(tokens: Sequence[Token], at: int, clause: Clause, name: str) -> str:
     if any_says([token], "to avoid") and not any_has(clause.main, "cue", "form:base") and not things_among(clause.main):
         return ""  # "Things to avoid"
     if any_says([token], "over"):
-        is_choice = any_has(clause.main, "cue:prefer", "verb:use", "mark:hedge") or things_among(before)
+        is_choice = any_has(clause.main, "cue:prefer", "verb:use", "mark:hedge") or bool(things_among(before))
+        is_choice = is_choice and not any_has(clause.main, "cue:forbid")
         return "rejected" if is_choice and not any(other.shape == "number" for other in after[:1]) else ""
     if any_says([token], "where") and (name in ("except", "unless") or not at):
         return "reason" if at else ""  # "except in tests, where it is needed"; "Where things go"

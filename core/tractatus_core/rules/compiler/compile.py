@@ -15,7 +15,7 @@ from tractatus_core.rules.compiler.document import Passage, passages
 from tractatus_core.rules.compiler.reading import link_passage, read_sentence
 from tractatus_core.rules.compiler.reconciling import reconciled
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_core.rules.compiler.tokens import any_has, tokens_of
 
 LONGEST_SENTENCE_READ = 1_500
 _LONGEST_TITLE = 8
@@ -129,7 +129,7 @@ def _link_neighbours(
     earlier = [statement for sibling in before for statement in sibling]
     last = before[-1] if before else ()
     for statement in statements[: 2 * _NEAREST]:
-        statement.is_sample = passage.kind == "sample"
+        statement.is_sample = passage.kind == "sample" and not (statement.leans_on and _is_lone_path(passage))
         if passage.kind != "paragraph":
             statement.siblings += earlier
             for sibling in earlier:
@@ -154,6 +154,10 @@ def _link_neighbours(
         if statement.demands and passage.kind == "item":
             for other in parent:
                 other.recommended = other.recommended or statement.things("command", "code", "name")
+
+
+def _is_lone_path(passage: Passage) -> bool:
+    return [token.shape for token in tokens_of(passage.text)] == ["path"]
 
 
 def _may_except(exception: Statement, ban: Statement) -> bool:

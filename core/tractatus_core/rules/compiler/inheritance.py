@@ -69,6 +69,8 @@ def carry_on(statement: Statement, found: Sequence[Statement]) -> None:
     previous = found[-1]
     if statement.mood == "none" and statement.part("rejected") and previous.part("rejected"):
         statement.mood = previous.mood
+    if statement.mood == "ask" and previous.part("before") and not statement.parts:
+        statement.parts["before"] = previous.part("before")  # "Before X, explain why and get my consent."
     if statement.mood != "order" or previous.mood == "none":
         return
     statement.mood, statement.unless_asked = previous.mood, previous.unless_asked
@@ -103,9 +105,8 @@ def settle_consent(statement: Statement) -> None:
     for name in ("unless", "without", "before", "if", "after"):
         part = statement.part(name)
         is_consent = any_has(part, "noun:consent", "cue:ask") and not any(token.shape == "command" for token in part)
-        if is_consent and (
-            (statement.has("cue:only") and name in ("if", "after")) or (statement.bans and name != "if")
-        ):
+        is_only_then = name in ("if", "after") and any_has([*statement.main, *part], "cue:only")
+        if is_consent and (is_only_then or (statement.bans and name != "if")):
             del statement.parts[name]
             statement.mood = "forbid" if name in ("unless", "if") and statement.mood != "ask" else "ask"
             statement.unless_asked = True
@@ -125,7 +126,7 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False  # "Ports (do not change them):" fixes what it lists
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
-    has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown("") and statement.joiner in "-:"
+    has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown() and statement.joiner in "-:"
     if has_own_object and statement.mood == "order":
         return False  # "No globals - use X"
     if lead.bans and statement.mood == "none" and _stands_alone(statement):
@@ -167,6 +168,7 @@ def _take_words(statement: Statement, lead: Statement) -> None:
     if has_verb and not lead.bans and any_has(statement.main[:1], "prep"):
         return
     telling = [token for token in lead.words if not token.has("mark", "noun:pronoun", "noun:file")]
+    telling = [] if any_has(lead.words[-1:], "noun:person") else telling
     if any_has(telling[-1:], "prep") and not has_verb:  # "Never push to:"
         statement.main = [replace(token, prep=token.prep or telling[-1].prep) for token in statement.main]
     has_unknown_verb = any_has(lead.main[:1], "sign:negation") and any(token.is_unknown for token in lead.main[1:2])

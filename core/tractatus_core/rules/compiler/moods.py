@@ -15,7 +15,18 @@ _MODALS = ("must", "should", "shall", "may", "under", "on no", "at no", "not all
 _PLAIN_NEGATIONS = ("never", "do not", "does not", "can not", "no", "not", "will not")
 _ALSO_VERBS = ("skip", "stop", "omit", "reject", "quit")  # these forbid only a habit
 _NOT_A_SUBJECT = ("noun:agent", "mark", "joiner", "label", "cue")
-_OF_THE_PROJECT = ("files", "noun:production", "noun:message", "noun:secret", "noun:file", "noun:new")
+_OF_THE_PROJECT = (
+    "files",
+    "noun:production",
+    "noun:message",
+    "noun:secret",
+    "noun:file",
+    "noun:new",
+    "noun:pr",
+    "noun:pr_body",
+    "noun:pr_title",
+    "role",
+)
 _OF_PRACTICE = ("verb:use", "verb:import", "verb:include", "verb:place", "verb:write")
 
 
@@ -103,7 +114,8 @@ def _calls_for_leave(clause: Clause) -> bool:
 
 def _keeps_out(main: Sequence[Token]) -> bool:
     """ "Keep X out of Y", "leave X off"."""
-    return any_has(main, "verb:place", "verb:write") and (any_has(main, "prep:out") or any_says(main, "off", "out"))
+    verbs = [token for token in main if not token.text.lower().startswith(("go", "ship"))]
+    return any_has(verbs, "verb:place", "verb:write") and (any_has(main, "prep:out") or any_says(main, "off", "out"))
 
 
 def _reserves_for_people(main: Sequence[Token]) -> bool:
@@ -137,7 +149,8 @@ def _is_predicate(main: Sequence[Token], at: int) -> bool:
 def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mood:
     """Most negations in a file describe. One forbids if it is aimed at the agent, or at the project's own code."""
     word = cue.text.lower()
-    verb = next((token for token in after if not (token.is_mark or token.has("mark", "noun:copula"))), Token("?"))
+    is_called = any_says(after[:1], "called")  # elsewhere it only introduces a name
+    verb = next((t for t in after if is_called or not (t.is_mark or t.has("mark", "noun:copula"))), Token("?"))
     subject = [token for token in before if not (token.is_mark or token.prep or token.has(*_NOT_A_SUBJECT))]
     if _denies_no_act(before, word, verb, after):
         return "none"
@@ -170,6 +183,7 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
         and not is_by_means
     )
     is_absence = word in ("none", "nothing") and (verb.text == "?" or any_has(before, "noun:copula"))
+    is_absence = is_absence and not any_has(before[-1:], "verb:edit", "verb:touch", "verb:delete")  # "change nothing"
     is_past = word in ("nobody", "no one") and any_says(after[:1], "has", "have", "knows", "remembers")
     is_own_limit = (
         word in ("can not", "will not", "never") and any_says(before, "i") and not verb.has("verb:use", "act:merge")

@@ -31,7 +31,7 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     if not _lacks_object(statement) or (earlier and _only_insists(statement, earlier[-1])):
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
-    wants_path = wants_path or (statement.has("verb:create") and statement.has("sign:file"))
+    wants_path = wants_path or (statement.has("verb:create") and (statement.has("sign:file") or statement.says("one")))
     is_entry = statement.joiner == "-" and not wants_path and any(other.things("command") for other in earlier[:1])
     earlier = (
         earlier[-2:-1] if statement.says("the former") and len(earlier) > 1 and earlier[-1].joiner == "→" else earlier
@@ -148,7 +148,7 @@ def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
         named = [
             t for t in other.main if t.text in _BRANCHES or (t.quoted and any_has(other.after(t)[:1], "noun:branch"))
         ]
-        branches = named if statement.has("act", "noun:message") else []
+        branches = named if statement.has("act", "noun:message") and not statement.things("name") else []
         verb = next((at for at, t in enumerate(other.main) if at and t.has("verb:use", "prep:with")), None)
         paths = [token for token in other.main[: None if is_place else verb] if token.shape == "path"]
         if places := branches or paths:
@@ -168,6 +168,9 @@ def _lacks_object(statement: Statement) -> bool:
     ):
         return False
     is_placed = statement.has("verdict:forbid") and not statement.has("verb")  # "Not allowed in `src/`."
+    is_placed = is_placed or (
+        any_says(statement.under(""), "one", "it", "them") and statement.has("verb:create", "verb:use")
+    )
     own = [
         token
         for token in filter(is_referent, statement.main)

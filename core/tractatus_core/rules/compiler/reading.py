@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from tractatus_core.rules.compiler.clauses import Clause, clauses_of
 from tractatus_core.rules.compiler.contrasts import contrasts
@@ -22,6 +21,7 @@ def read_sentence(
     """`earlier` are the passage's statements so far. `inherits` lets the frames speak for a bare item."""
     clauses = clauses_of(tokens_of(text))
     found: list[Statement] = []
+    frames = (*frames, *_title(earlier))
     inherits = inherits and not (any_has(tokens_of(text)[:1], "hint:explains") and any_says(tokens_of(text)[1:2], ":"))
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         leads = following.joiner == ":" if following else is_label
@@ -42,9 +42,7 @@ def read_sentence(
         if not leads or (following and not things_among(following.main)):
             resolve_pronouns(statement, [*earlier, *found])
         found.append(statement)
-    for entry, gloss in pairwise(found):  # "`make fmt` - run before each commit"
-        if gloss.joiner in "-:" and entry.things("command") and not gloss.things("command"):
-            entry.parts.update({name: gloss.parts.pop(name) for name in ("before", "after") if gloss.part(name)})
+    _time_entries(found)
     if text.rstrip("\"')").endswith("?") and not text.lower().startswith(("could you", "can you", "would you")):
         return [replace(statement, mood="none") for statement in found]
     return [part for pair in zip(found, [*found[1:], None], strict=False) for part in (pair[0], *contrasts(*pair))]
@@ -59,6 +57,26 @@ def link_passage(statements: Sequence[Statement]) -> None:
             own = {token.text for token in statement.main}
             named = things_among([*statement.part("rejected", "preferred"), *advice])
             statement.recommended = [token for token in named if token.text not in own or token.shape == "command"]
+
+
+def _time_entries(found: Sequence[Statement]) -> None:
+    """ "`make fmt` - run before each commit"."""
+    entry = None
+    for statement in found:
+        is_gloss = statement.joiner in "-:" or (statement.joiner == "(" and statement.has("verb:run"))
+        if statement.things("command") or not is_gloss:
+            entry = statement if statement.things("command") else None
+        elif entry:
+            entry.parts.update(
+                {name: statement.parts.pop(name) for name in ("before", "after") if statement.part(name)}
+            )
+
+
+def _title(statements: Sequence[Statement]) -> list[Statement]:
+    """A folder or a language that labels an item holds for all of it."""
+    label = statements[0].words if len(statements) > 1 and statements[1].joiner == ":" else []
+    is_place = len(label) == 1 and (label[0].shape == "path" or label[0].has("language"))
+    return [statements[0]] if is_place else []
 
 
 def _sets_the_case(question: Statement) -> bool:
@@ -84,8 +102,9 @@ def _is_hedged(clause: Clause) -> bool:
 def _follow(statement: Statement, found: Sequence[Statement]) -> None:
     """What the clause before it, in the same sentence, does to a clause."""
     previous, joiner = found[-1], statement.joiner
-    if joiner != ";":
-        statement.frames = previous.frames
+    statement.frames = previous.frames if joiner != ";" else (*statement.frames, *_title(found))
+    if joiner == ";" and any_has(previous.main[:1], "prep:in") and statement.bans and not statement.under("in"):
+        statement.main += [token for token in previous.main[:3] if token.prep == "in" and token.shape == "path"]
     statement.hedged |= joiner == ":" and previous.hedged and len(previous.words) <= 2  # "Tip: ..."
     if joiner in "-:" and _is_gloss(statement, previous):
         statement.mood = "none"
@@ -100,7 +119,12 @@ def _follow(statement: Statement, found: Sequence[Statement]) -> None:
         statement.frames = (*statement.frames, previous)
     elif joiner == "or" or (joiner in ("and", "then", ",") and (not previous.bans or _is_listed(statement))):
         carry_on(statement, found)
-    if joiner == "," and statement.bans and previous.mood == "none" and statement.things("code", "name"):
+    if (
+        joiner == ","
+        and statement.bans
+        and previous.mood == "none"
+        and (statement.things("code", "name") or statement.has("verb:import"))
+    ):
         statement.main += [t for t in previous.main[:4] if t.prep == "in" and t.shape == "path"]  # a shared subject
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tractatus_core.rules.compiler.shapes import shape_of
-from tractatus_core.rules.compiler.tokens import any_has, tokens_of
+from tractatus_core.rules.compiler.tokens import any_has, any_says, tokens_of
 
 MOST_LINES_READ = 40
 LONGEST_CODE_SAMPLE = 8
 
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.*)$|^(?=[❌✅])(.*)$")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.*)$|^(?:<!--\s*|(?=[❌✅]))(.*?)(?:-->)?$")
 _ALTERNATIVE = re.compile(r"(?i)\W*(?:or|optional(?:ly)?|alternative(?:ly)?|if)\b")
 _CALL = re.compile(r"\b\w+(?:\.\w+)+\(|\.\w+\(|\b\w+!?\(")
 _MARKED_LINE = re.compile(r"([❌✅🚫✓✗])\s*([a-z].*)")
@@ -28,8 +28,18 @@ def marked_lines(block: str) -> Iterator[tuple[int, str]]:
             label, is_alternative = _label(remark or ""), bool(_ALTERNATIVE.match(remark or ""))
         elif len(lines) > LONGEST_CODE_SAMPLE and shape_of(code) != "command":
             continue  # in a long sample no one line is what is wrong
+        elif _names_another(remark or "", code):
+            yield offset, f"`{code.removeprefix('$ ')}`; {remark}"
         elif "`" not in code and not (is_alternative or _ALTERNATIVE.match(remark or "")):
             yield offset, f"{_label(remark or '') or label}`{code.removeprefix('$ ')}`"
+
+
+def _names_another(remark: str, code: str) -> bool:
+    """In "pnpm add x  # never npm" the line is the right way."""
+    tokens = tokens_of(remark)
+    is_other = any(token.shape and f" {token.text}" not in f" {code}" for token in tokens[1:3]) or "{" in remark[:8]
+    is_word = any_has(tokens[:1], "cue:forbid") and tokens[0].text[0].isalpha()
+    return is_word and is_other and not any_says(tokens[1:2], ":", "-", ",") and "`" not in code
 
 
 def _label(remark: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among, tokens_of
 
+_NO_OTHER = ("no other", "nowhere else")
 _STAGES = "dev|prod|staging|stage|sandbox|qa|uat|eu|us"
 _ENVIRONMENT = re.compile(rf"(?!non-|pre-)[a-z][\w-]*-(?:{_STAGES})|(?:{_STAGES})-(?!only|like|specific|ready)[\w-]+")
 
@@ -14,7 +15,7 @@ def settled(tokens: Sequence[Token]) -> Iterator[Token]:
     """For the tokens of one clause."""
     for at, token in enumerate(tokens):
         after = tokens[at + 1 :]
-        if not at and any_says([token], "no other") and any_has(after, "verb") and things_among(after):
+        if not at and any_says([token], *_NO_OTHER) and any_has(after, "verb") and things_among(after):
             yield from (*tokens_of("no"), *tokens_of("other"))  # it insists on a choice only at the end of a clause
         elif _is_no_idiom(tokens[:at], token, after):
             yield from (word for text in token.text.split() for word in tokens_of(text))
@@ -41,6 +42,8 @@ def _is_no_idiom(before: Sequence[Token], token: Token, after: Sequence[Token]) 
 
 def _is_only_a_noun(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
     """ "Permission checks" ask nobody, and "count from zero" bans nothing."""
+    if any_says([token], "which"):
+        return len(before) == 1 and not before[0].shape  # "Check which ..."
     if any_says([token], "zero"):
         return not after or after[0].is_mark or any_has(after[:1], "joiner", "prep") or any_has(before[-1:], "prep")
     is_modifier = any(other.is_unknown or other.shape == "name" or other.has("noun:file") for other in after[:1])
@@ -68,6 +71,8 @@ def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -
     is_result = any_has(before[-1:], "hint:shows") or any_says(after[:2], "errors", "warnings", "failures")
     if word in ("no", "zero") and is_result and any(t.shape == "command" for t in (*before, *after)):
         return "noun:green"  # "`x` must report no warnings"
+    if word == "where" and any_says(before[-1:], ",") and len(before) > 2:
+        return "link:reason"
     if word == "or" and any_says(before[-1:], ",") and any_says(after[1:4], "will"):
         return "link:reason"  # "..., or the build will fail"
     if token.has("form:ed") and token.has("noun:existing") and any_has(after[:1], "sign:file"):

@@ -12,6 +12,7 @@ from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
 _SUBCOMMANDS = frozenset(_TOOLS["subcommands"].split())
+_ARTICLES = ("a", "the", "any", "each", "every", "your")
 _LAUNCHERS = ("npx", "pnpm", "yarn", "bun", "bunx", "uvx")
 _PIECE = re.compile(
     r"""(?P<ticks>`+)(?P<code>.+?)(?P=ticks)(?:'?s\b)?|"(?P<quote>[^"`]{1,120})"|"""
@@ -163,6 +164,13 @@ def _phrases(pieces: Sequence[Token]) -> Iterator[Token]:
     while start < len(pieces):
         ends = range(min(len(pieces), start + longest_phrases().get(words[start], 1)), start, -1)
         end = next((end for end in ends if tuple(words[start:end]) in known), start + 1)
+        if (
+            end == start + 2
+            and words[start] in _ARTICLES
+            and tuple(words[start + 1 : end + 1]) in known
+            and end < len(words)
+        ):
+            end = start + 1  # "a [commit message]", not "[a commit] message"
         piece, tags = pieces[start], known.get(tuple(words[start:end]), frozenset())
         if end > start + 1:
             yield Token(" ".join(words[start:end]), tags)

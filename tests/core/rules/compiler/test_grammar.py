@@ -26,6 +26,11 @@ SPELLED_OUT = [
     ("Tests are run by `tox`. Never add `-q` to it.", "`tox -q`"),
 ]
 PARTED = [
+    ("`alert()` is never called.", "`alert()`"),
+    ("Once a schema has changed you must run `buf lint` before committing.", "`buf lint`"),
+    ("`helm rollback` is for when I ask, not otherwise.", "`helm rollback`"),
+    ("Before editing `stubs/`, explain why and get my approval.", "`stubs/`"),
+    ("In `web/`, show a toast; no `alert()`.", "`web/`"),
     ('Never touch `stubs/`, and all crates use `edition = "2021"`.', "2021"),
     ("`const` yes, `alert()` no", "`alert()`"),
     ("Leave `a.toml` and `b.toml` alone unless I ask.", "`b.toml`"),
@@ -49,6 +54,8 @@ UNMARKED = [
     ("Always use the mill-staging namespace.", "mill-staging"),
 ]
 LAID_OUT = [
+    ("- `web/`: the shop front. Never imports `boto3`.", "`web/`"),
+    ("Do not edit files under:\n```\nweb/stubs/\n```", "`web/stubs/`"),
     ("- **Never:** edit `stubs/`, run `helm rollback`, use `alert()`", "`helm rollback`"),
     ("- `stubs/`\n- `third_party/`\n\nNever edit the files above.", "`third_party/`"),
     ("```sh\ntox\nbuf lint\n```\nRun both before you push.", "`buf lint`"),
@@ -138,3 +145,7 @@ def test_what_is_said_around_a_rule_leaves_it_as_it_is(rule):
 @pytest.mark.parametrize("wording", ["❌ `alert()` ✅ `toast()`", "Wrong: `alert()`\nRight: `toast()`"])
 def test_the_good_side_of_a_pair_is_not_banned(wording):
     assert stopped(wording) == "writing `alert()`"
+
+
+def test_a_comment_that_bans_something_else_spares_its_line():
+    assert stopped("```sh\nuv sync  # never pip install\nuv run tox\n```") == "running `pip install`"
