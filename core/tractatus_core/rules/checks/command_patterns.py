@@ -91,12 +91,16 @@ class Pattern:
         return bool(wanted and given) and not any(a.startswith(b) or b.startswith(a) for a in wanted for b in given)
 
     def _words_after_program(self, run: Run) -> Sequence[str] | None:
+        if run.program == "test":  # the shell's own; a rule means the script of that name
+            return None
         if fnmatchcase(run.program, self.program) or run.program == self.program.replace("-", "_"):  # `python -m`
             return None if self.program == ANY_PROGRAM and run.program in _TOOLS["plain_programs"] else run.words
         if run.program in _SCRIPT_RUNNERS and run.words[:2] == ("run", self.program):
             return run.words[2:]
         if run.program in _TASK_RUNNERS and ":" in self.program and self.program in run.words[:2]:
             return run.words[run.words.index(self.program) + 1 :]
+        if run.program in _TOOLS["test_runners"] and "." in self.program:
+            return () if any(_is_script_named(word.partition("::")[0], self.program) for word in run.words) else None
         if run.program in _INTERPRETERS and run.words and _is_script_named(run.words[0], self.program):
             return run.words[1:]
         return None

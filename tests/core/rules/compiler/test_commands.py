@@ -91,6 +91,13 @@ def is_stopped(rule, command, analyser, *earlier):
         ("Always wrap `rake` in `bin/jail`.", "rake db:seed", "bin/jail rake db:seed"),
         ("Always use `nix-shell --run 'make all'`, never plain `make`.", "make lint", "nix-shell --run 'make lint'"),
         ("Never run `pnpm remove PACKAGE_NAME`.", "pnpm remove zod", "pnpm add zod"),
+        ("Never run `prettier` on `legacy/`.", "prettier -w legacy/a.js", "prettier -w src/a.js"),
+        ("Do not run `tests/test_soak.py`.", "pytest tests/test_soak.py::test_all", "pytest tests/test_cart.py"),
+        ("Don't run tests with `-s`.", "pytest -s", "ls -s"),
+        ("Never run Homebrew with `sudo`.", "sudo brew upgrade", "sudo ls"),
+        ("No lightweight tags.", "git tag v2", "git tag -a v2 -m two"),
+        ("Never squash.", "gh pr merge 3 --squash", "gh pr merge 3 --merge"),
+        ("Ask me before `shred` or a force push.", "git push -f", "git push"),
     ],
 )
 def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, analyser):
@@ -124,6 +131,12 @@ def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, a
         ("All code must pass `make vet`.", COMMIT, "make vet", "make"),
         ("`helm install` only after `helm lint` passes.", "helm install a .", "helm lint", "helm list"),
         ("Run `npm ci` before the tests.", "npm test", "npm ci", "npm ls"),
+        ("Never `git push` until the tests have passed.", "git push", "pytest", "ls"),
+        ("Look at `cdk diff` before each `cdk deploy`.", "cdk deploy", "cdk diff", "cdk ls"),
+        ("Begin with `fnm use`; no `yarn` before that.", "yarn install", "fnm use", "ls"),
+        ("Always run `zig test` between editing and committing.", COMMIT, "zig test a.zig", "zig fmt ."),
+        ("`make docs` - builds the manual (required before every push)", "git push", "make docs", "make"),
+        ("`make fonts` first, then `make book`.", "make book", "make fonts", "make clean"),
     ],
 )
 def test_an_order_rule_wants_its_own_step(rule, gate, enough, not_enough, analyser):

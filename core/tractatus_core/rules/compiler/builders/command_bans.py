@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tractatus_core.effects.programs import usual_name
 from tractatus_core.rules.checks.command import ForbiddenCommand
@@ -37,7 +38,10 @@ def ban_of(statement: Statement, command: str, mentioning: tuple[str, ...]) -> I
     unless = _excuses(statement, command, fine)
     command = " ".join(word for at, word in enumerate(command.split(" ")) if not (at and word in _missing(statement)))
     is_bare = statement.has("noun:bare") and not unless and not advice
-    is_whole = (statement.has("noun:whole") and " -" not in command) or statement.says("unfiltered", "unscoped")
+    is_of_all = statement.has("noun:whole") and not any(
+        w.text == "all" and a.has("verdict", "cue") for w, a in pairwise(statement.main)
+    )
+    is_whole = (is_of_all and " -" not in command) or statement.says("unfiltered", "unscoped")
     at_root = any_has(_where(statement, command), "files:root") or None
     if command not in fine or at_root:
         whole = is_bare or is_whole or any(command_text.narrows(text, command) for text in fine)
@@ -92,6 +96,8 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
         found += [command_text.excuse(text, command) for text in covered]
     named_beside = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
     found += [text for text in named_beside if " " not in text and text != command == usual_name(text)]  # python3
+    if command in _TOOLS["interpreters"]:  # "never the system python: go through uv"
+        found += [f"{text} run" for text in named_beside if f"{text} run" in _TOOLS["wrappers"]]
     offered = [
         *statement.recommended * (not command.startswith("@")),
         *(token for other in statement.allowed for token in other.main),

@@ -1,5 +1,6 @@
 """Whether a ban is about running commands, and whether it holds for every run."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -57,7 +58,17 @@ def without_target(statement: Statement) -> tuple[Statement, tuple[str, ...]]:
     if not targets and statement.things("command"):
         targets = [token for token in places if token.shape == "address"]
         names = [token.text.rpartition("://")[2] for token in targets]
+    if not targets and statement.has("verb:run", "verb:target") and statement.things("command", preps=("",)):
+        aimed_at = [*places, *statement.under("from"), *statement.part("rejected")]
+        targets = [
+            t for t in aimed_at if t.shape == "path" and not is_script(t.text) and "*" not in t.text and t.text != "."
+        ]
+        names = [token.text.strip("./") for token in targets]
+        if vendored := [token for token in aimed_at if token.has("files:vendored")]:
+            targets, names = vendored, ["vendor", "third_party"]
     if targets:
+        statement = replace(statement, parts=defaultdict(list, {**statement.parts, "rejected": []}))
+        targets = [target for target in targets if target.prep] or [Token("", prep="on")]
         rest = [token for token in statement.main if token.prep != targets[0].prep or token.has("act")]
         return replace(statement, main=rest), tuple(names)
     parts = [t for t in statement.things("name", "path", "code") if t.quoted and not is_script(t.text)]
@@ -78,7 +89,10 @@ def unconditional(statement: Statement) -> Statement:
     if is_particular and (say(parts["if"], "trouble") or any_has(parts["if"], "verb:fail")):
         del parts["if"]
     if any_has(main, "verb:run") and not any(map(is_referent, main)):
-        main = [Token.meaning("job:dev_server") if say([t], "served") and not t.prep else t for t in main]
+        main = [
+            Token.meaning("job:dev_server") if say([t], "served") and not t.prep and statement.says("the") else t
+            for t in main
+        ]
     if any_has(parts["before"], "noun:person") and not commands_in(parts["before"]):  # "until I have seen it"
         del parts["before"]
     if statement.mood == "ask" and any_has(parts["before"], "verb:run") and not any(map(is_referent, parts["before"])):
@@ -90,6 +104,9 @@ def unconditional(statement: Statement) -> Statement:
         main = [main[0], Token.meaning("act:git_config")]
     if len(main) > 3 and main[-1].is_unknown and main[-2].has("joiner:or") and main[-3].has("act"):
         main = main[:-2]  # one more act, which the vocabulary lacks
+    whole_acts = [at for at, token in enumerate(main[:-1]) if token.has("act") and " " in token.text and not token.prep]
+    if whole_acts and main[whole_acts[-1] + 1].text in (",", "or") and not things_among(main):
+        main = main[: whole_acts[-1] + 1]  # "never merge a PR, or ...": it has its object already
     commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
     if commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :]):
         main = main[: commas[-1]]  # a closing remark
@@ -133,7 +150,8 @@ def is_of_running(statement: Statement) -> bool:
     verbs = set(meanings((token for token in statement.under("") if not token.has("form:s", "verb:think")), "verb"))
     verbs |= {"think"} & statement.verbs if any_has(statement.words[:2], "verb:think") else set()
     is_running = not verbs or verbs & _RUNNING or statement.acts or say(statement.main, "leave")
-    return bool(is_running or is_by_means or is_adding)
+    is_aimed = (statement.says("alone") or statement.has("verb:target")) and statement.things("command", preps=("",))
+    return bool(is_running or is_aimed or statement.has("job:tag") or is_by_means or is_adding)
 
 
 def has_object(statement: Statement) -> bool:
@@ -185,7 +203,7 @@ def is_narrowed(statement: Statement) -> bool:
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
     places = [*statement.under("on", "to", "in"), *statement.part("rejected")]
     is_placed = any(t.has("files:vendored") or (t.shape == "path" and not is_script(t.text)) for t in places)
-    is_replaced = commands_in(statement.recommended, True) and first.text not in _TOOLS["interpreters"]
+    is_replaced = commands_in(statement.recommended, True) and first.text not in (*_TOOLS["interpreters"], "cd")
     is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")
     is_for_one_end = statement.unknown("to", "for") and not (
         is_replaced or is_told_why or statement.has("noun:purpose")

@@ -70,6 +70,8 @@ def hosts_nearby(statement: Statement, others: Sequence[Statement]) -> list[str]
     named = next(filter(None, map(commands_in, (statement.part("if"), *(other.main for other in others)))), [])
     named = [text for text in named if program_of(text) == program_of(named[0])]
     named = named or [f"@{name}" for name in meanings(statement.part("if"), "act")][:1]
+    acts = meanings((token for other in others for token in other.words[:1]), "act")
+    named = named or [f"@{act}" for act in acts if act in ("commit", "push")][:1]
     subjects = [token for other in others if other.sentence == statement.sentence for token in other.words[:1]]
     named = named or commands_in(subjects, is_run=True)[:1]  # a program that the vocabulary lacks
     return list(dict.fromkeys(without_operands(text.partition(" -")[0]) for text in named))

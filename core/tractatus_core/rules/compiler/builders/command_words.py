@@ -58,6 +58,8 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
             found.append(replace(token, text=f"{program} {word}", shape="command"))
         elif token.shape == "command" and token.has("verb") and any_has(found[-1:], "prep"):  # "with curl"
             found.append(Token(token.text, shape="command", prep=found[-1].prep))
+        elif token.shape == "command" and _lacks_its_program(word) and (program := _sole_program(statement)):
+            found.append(replace(token, text=f"{program} {token.text}"))
         elif token.shape and token.text in RUNNING["tasks"]:
             found.append(replace(token, text=RUNNING["tasks"][token.text], shape="command"))
         elif token.shape == "code" and _TASK.fullmatch(token.text) and statement.has("verb:run"):
@@ -69,10 +71,17 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
     return found
 
 
+def _lacks_its_program(command: str) -> bool:
+    """As `migrate dev` does, after `prisma db push`."""
+    return " " in command and command.split()[0] in _WORDS["actions"]
+
+
 def _sole_program(statement: Statement) -> str:
     """The one program that is named nearby, whose subcommand a bare `apply` may be."""
     nearby = [token for other in (statement, *statement.beside, *statement.frames[-1:]) for token in other.main]
-    programs = set(map(program_of, commands_in(nearby)))
+    programs = {
+        program_of(text) for text in commands_in([*nearby, *statement.recommended]) if not _lacks_its_program(text)
+    }
     return programs.pop() if len(programs) == 1 else ""
 
 

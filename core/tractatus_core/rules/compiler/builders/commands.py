@@ -43,6 +43,11 @@ def banned(statement: Statement) -> Iterator[Check]:
     if say(statement.main, "piping"):
         yield from _pipes(statement)
         return
+    if say(statement.main, "lightweight") and "tag" in statement.sentence.lower():
+        yield ForbiddenCommand(
+            command="git tag ?*", unless=("-a", "-s", "-m", "-d", "--annotate", "--sign", "--delete")
+        )
+        return
     if say(statement.main, "chaining") and not holds_at_times(statement):
         yield from _chains(statement)
         return
@@ -124,11 +129,27 @@ def _commands(statement: Statement) -> list[str]:
     commands = [text for text in commands if text not in examples]
     if "sudo" in commands and len(commands) > 1 and len({token.prep for token in named}) > 1:  # "brew with sudo"
         return [f"sudo {text}" for text in commands if text != "sudo"]
-    return _with_options(statement, named, commands, options) if options else commands or _activities(statement)
+    if options:
+        return _with_options(statement, named, commands, options)
+    return [*commands, *_listed_activities(statement, commands)] if commands else _activities(statement)
+
+
+def _listed_activities(statement: Statement, commands: Sequence[str]) -> list[str]:
+    """The force push of "`rm -rf` or a force push"."""
+    words = [token for token in statement.main if not token.has("mark")]
+    ends = [Token(","), *words, Token(",")]
+    listed = [
+        word
+        for before, word, after in zip(ends, words, ends[2:], strict=False)
+        if all(side.text == "," or side.has("joiner:or", "cue") for side in (before, after))
+    ]
+    names = [f"@{name}" for name in (*meanings(listed, "act"), *meanings(listed, "job")) if name not in _CHECKING]
+    return [name for name in dict.fromkeys(names) if not any(command_text.covers(name, text) for text in commands)]
 
 
 def _named(statement: Statement) -> list[Token]:
-    is_run, is_used = statement.has("verb:run"), statement.has("verb:use", "verb:run")
+    is_run = statement.has("verb:run")
+    is_used = statement.has("verb:use", "verb:run") or (statement.says("alone") and bool(statement.things("command")))
     is_in_code = any_has([*statement.under("in"), *statement.surroundings], "files") or statement.things("code", "name")
     if is_in_code and not is_run and all(token.text in _TOOLS["also_code"] for token in statement.things("command")):
         return []
@@ -153,6 +174,7 @@ def _looks_runnable(token: Token, statement: Statement) -> bool:
     is_among_commands = any(other.shape == "command" and other.text.split()[0] != first for other in others)
     is_used = statement.has("verb:use") and (first in PROGRAMS or not any_has(statement.tokens, "files", "construct"))
     is_task = first in ("make", "go", "just") and " " in token.text and not token.text.startswith("just in ")
+    is_plain = is_plain or token.text.split()[-1] in _TOOLS["subcommands"].split()
     return is_known or is_plain or is_among_commands or is_used or is_task
 
 

@@ -1,44 +1,17 @@
 """The changes after which an order holds."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import say, stem_among
-from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS, checking_commands, sharing
+from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS
 from tractatus_core.rules.compiler.scope import file_sets
+from tractatus_core.rules.compiler.shapes import is_script
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 
 _CHANGING = ("verb:edit", "verb:touch", "verb:write", "verb:create", "verb:delete", "noun:change")
-
-
-def with_plain_timing(statement: Statement) -> Statement:
-    """A sentence goes on after its timing, to say by what means and to what end: neither is part of the timing."""
-    main, parts = list(statement.main), statement.parts.copy()
-    for name in ("before", "after", "if"):
-        part = statement.part(name)
-        if means := _tail(part, _opens_means):
-            main += [] if checking_commands(main) else [Token.meaning("verb:run"), *things_among(means)]
-            part = part[: -len(means)]
-        parts[name] = part[: len(part) - len(_tail(part, _opens_purpose))]
-    if any_says(parts["before"][:1], "until", "till") and statement.demands and not sharing(main):
-        parts["before"] = []  # "fix errors until none is left"
-    return replace(statement, main=main, parts=parts)
-
-
-def _tail(part: Sequence[Token], opens: Callable[[Sequence[Token]], bool]) -> Sequence[Token]:
-    return next((part[at:] for at in range(1, len(part)) if opens(part[at:])), [])
-
-
-def _opens_means(tokens: Sequence[Token]) -> bool:
-    named = [token for token in tokens[1:3] if not token.has("verb:run")][:1]
-    return tokens[0].has("prep:with") and bool(checking_commands(named))
-
-
-def _opens_purpose(tokens: Sequence[Token]) -> bool:
-    return any_says(tokens[:1], "to") and say(tokens[1:2], "ends")
 
 
 def changed_files(condition: Sequence[Token]) -> tuple[str, ...]:
@@ -101,9 +74,22 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
         or _files([] if any_has(before, "verb:run") else [token for token in before if not commands_in([token])])
         or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
+        or _files(_said_to_change(statement))
         or _named_parts(_before_the_word_change([*before, *statement.under("for")]))
         or _named_parts([token for token in (*titles, *before) if say([token], "sides")])
     )
+
+
+def _said_to_change(statement: Statement) -> list[Token]:
+    """ "Edits to `a/` get checked with X", "`a/` feeds the rest. Any change in there needs X"."""
+    words = [t for t in statement.main if not (t.shape == "command" or is_script(t.text) or t.prep == "with")]
+    first = next((at for at, token in enumerate(words) if token.has("noun:change") or say([token], "changed")), None)
+    if first is None:
+        return []
+    near = words[first : first + 4]
+    if any_says(near, "there"):
+        return [token for other in statement.beside for token in other.words[:1] if token.shape == "path"]
+    return [token for token in near if token.shape == "path" or token.has("language", "files:yaml")]
 
 
 def _before_the_word_change(tokens: Sequence[Token]) -> list[Token]:

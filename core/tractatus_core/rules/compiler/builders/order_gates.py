@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tractatus_core.rules.checks.order import FINISH
 from tractatus_core.rules.compiler.builders.command_text import commands_in
@@ -28,6 +29,12 @@ GATES = (
 )
 WHEN_FINISHED = ("@pull_request", FINISH)
 _HOOKS = {"pre-commit": "@commit", "pre-push": "@push", "pre-pr": "@pull_request"}
+
+
+class Order(NamedTuple):
+    steps: Sequence[Token]  # what must happen
+    gates: Sequence[str] = ()  # before what
+    condition: Sequence[Token] = ()
 
 
 def checking_commands(tokens: Sequence[Token]) -> list[Token]:

@@ -23,7 +23,8 @@ _NO_STEPS = (*_TOOLS["no_steps"], *SHARING)
 
 def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]]:
     """Each is a choice of commands, one of which must pass."""
-    if any_has(steps[:2], "verb:read", "verb:place") and not any(token.prep == "with" for token in things_among(steps)):
+    is_by_command = any(token.prep == "with" or " " in token.text for token in things_among(steps))
+    if any_has(steps[:2], "verb:read", "verb:place") and not is_by_command:
         return []
     steps = [token for token in steps if not (token.shape == "path" and token.prep == "in")]
     if commands_in([token for token in steps if token.quoted and not token.prep]):
@@ -34,7 +35,10 @@ def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ..
     commands = [text for text in named if " " in text or not any(text in other and " " in other for other in named)]
     if commands:
         return [*(need for choice in _choices(steps, commands) for need in _needs(choice)), *_jobs_too(steps, commands)]
-    if is_spelled_out or len(statement.unknown()) > 2 or any_has(steps, "verb:include", "verb:write", "verb:create"):
+    is_written = any_has(steps, "verb:include", "verb:write", "verb:create") and not any_has(steps, "noun:green")
+    if any_has(steps[:1], "act:push") and any_has(statement.part("before"), "act:pull_request"):
+        return [("@push",)]
+    if is_spelled_out or len(statement.unknown()) > 2 or is_written:
         return []
     is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")
     acts = [act for act in meanings(steps, "act") if act in _JOBS]

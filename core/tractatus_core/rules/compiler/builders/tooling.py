@@ -57,6 +57,7 @@ def required(statement: Statement) -> Iterator[Check]:
 def _is_firm(statement: Statement) -> bool:
     """Required, and of every case."""
     is_for_all = say(statement.main, "everything") and statement.mood in ("order", "none")
+    is_for_all = is_for_all or any(other.has("sign:always") and len(other.words) == 1 for other in statement.beside)
     is_required = statement.mood == "require" or (statement.has("verb:begin") and statement.demands) or is_for_all
     is_of_a_program = any_has(statement.words[:1], "cue") and any_has(statement.words[1:2], "form:s")  # "always adds"
     cases = [
@@ -69,7 +70,11 @@ def _is_firm(statement: Statement) -> bool:
 
 def _hosts(statement: Statement) -> list[str]:
     """The commands or activities that it is about."""
-    commands = [text for text in commands_in(statement.main, statement.has("verb:run")) if not is_wrapper(text)]
+    commands = [
+        text
+        for text in commands_in(statement.main, statement.has("verb:run") or statement.says("give"))
+        if not is_wrapper(text)
+    ]
     return commands or commands_in(statement.part("if")) or [f"@{name}" for name in _jobs(statement)]
 
 
@@ -86,13 +91,14 @@ def _options(statement: Statement) -> Iterator[Check]:
         yield from _option_just_named(statement)
     is_example = statement.things("option", preps=("example",))
     is_aside = statement.is_sample or (is_example and not commands_in(statement.main)) or len(statement.unknown()) > 2
-    is_aside = is_aside or not all(
-        t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option")
+    is_aside = is_aside or (
+        not statement.says("option", "flag")
+        and not all(t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option"))
     )
     is_described = (
         statement.words[0].shape == "option" and not statement.has("verdict:require", "cue:require") if needs else False
     )
-    is_aside = is_aside or is_described or bool(statement.part("rejected")) or _is_only_a_leave(statement)
+    is_aside = is_aside or is_described or bool(statement.part("rejected", "before")) or _is_only_a_leave(statement)
     if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
         return
     groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
@@ -136,7 +142,7 @@ def _with_wrapper_script(host: str) -> list[str]:
 
 def _from_a_folder(statement: Statement) -> Iterator[Check]:
     """ "Always run make from the root", "the tests must be run from `api/`"."""
-    if not (_is_firm(statement) and statement.has("verb:run")) or statement.part("if") or statement.is_sample:
+    if not (_is_firm(statement) and statement.has("verb:run")) or statement.is_sample:
         return
     paths = [token for token in statement.things("path", "name") if not commands_in([token])]
     folders = [
@@ -157,7 +163,9 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
     """ "Run pytest through `uv run`", "Python is run as `uv run python`"."""
     commands = commands_in(statement.main)
     wrappers = tuple(dict.fromkeys(filter(None, map(command_text.wrapper_of, commands))))
-    if say(statement.main, "wrapping") and _is_firm(statement) and not wrappers:
+    is_from_bin = any(token.text.endswith("bin/") for token in statement.things("path")) and statement.says("commands")
+    is_insisted = _is_firm(statement) or (is_from_bin and statement.part("rejected"))
+    if (say(statement.main, "wrapping") or is_from_bin) and is_insisted and not wrappers:
         yield from _through_a_script(statement)
     is_routed = say(statement.main, "wrapping") or statement.under("as") or statement.part("rejected")
     if any(map(is_wrapper, commands)):
@@ -186,7 +194,10 @@ def _through_a_script(statement: Statement) -> Iterator[Check]:
         token for other in statement.beside if statement.has("noun:pronoun") for token in about_commands(other).main
     ]
     hosts = [text for text in commands_in(statement.main) if text not in scripts] or commands_in(near)
-    if len(scripts) == 1:
+    folders = [token.text for token in statement.things("path") if token.text.endswith("bin/")]  # `.venv/bin/`
+    if folders:
+        yield from (ForbiddenCommand(command=host, unless=(folders[0] + host,)) for host in hosts if " " not in host)
+    elif len(scripts) == 1:
         yield from (ForbiddenCommand(command=host, instead=scripts[0]) for host in hosts if host not in scripts)
 
 
@@ -218,10 +229,9 @@ def _one_form(statement: Statement) -> Iterator[Check]:
 
 def _squashed(statement: Statement) -> Iterator[Check]:
     """ "Always squash-merge"."""
-    is_squash = statement.says("squash-merge", "squash-merged", "squash-merges") or (
-        statement.says("squash") and statement.has("act:merge", "act:merge_pr")
-    )
-    if is_squash and statement.mood == "require" and len(statement.unknown()) < 2 and not statement.parts:
+    is_of_merging = statement.has("act:merge", "act:merge_pr") or "squash-merge" in statement.sentence.lower()
+    is_plain = len(statement.unknown()) < 2 and not statement.part("if", "unless", "before")
+    if statement.has("act:squash") and is_of_merging and statement.mood == "require" and is_plain:
         yield ForbiddenCommand(command="gh pr merge", unless=("--squash",))
 
 
