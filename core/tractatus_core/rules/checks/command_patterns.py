@@ -76,6 +76,7 @@ class Pattern:
         operands = [word for word in extra if word not in values and not word.isdigit() and not word.startswith("-")]
         is_of_one_module = any(word.startswith(":") for word in run.words)  # Gradle's `:core:test`
         is_narrowed = is_narrowed or (is_of_one_module and ":" not in "".join(self.leading))
+        is_narrowed = is_narrowed or bool(read_invocation([run.program, *run.args]).wrapped)  # `env A=1 make`
         return not is_narrowed and all(word in _TOOLS["everything"] for word in operands)
 
     def loosened(self) -> "Pattern":

@@ -105,7 +105,11 @@ def unconditional(statement: Statement) -> Statement:
     if len(main) > 3 and main[-1].is_unknown and main[-2].has("joiner:or") and main[-3].has("act"):
         main = main[:-2]  # one more act, which the vocabulary lacks
     whole_acts = [at for at, token in enumerate(main[:-1]) if token.has("act") and " " in token.text and not token.prep]
-    if whole_acts and main[whole_acts[-1] + 1].text in (",", "or") and not things_among(main):
+    if (
+        whole_acts
+        and main[whole_acts[-1] + 1].text in (",", "or")
+        and not any(map(is_referent, main[whole_acts[-1] + 1 :]))
+    ):
         main = main[: whole_acts[-1] + 1]  # "never merge a PR, or ...": it has its object already
     commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
     if commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :]):
@@ -201,7 +205,8 @@ def is_narrowed(statement: Statement) -> bool:
         for t in after[:1]
     )
     is_wordy = sum(token.is_unknown and not token.prep for token in after) > 1 + (first.quoted or is_particular)
-    places = [*statement.under("on", "to", "in"), *statement.part("rejected")]
+    places = [*statement.under("on", "to", "in"), *statement.part("rejected")] * (not statement.says("else"))
+    is_wordy = is_wordy or (statement.has("sign:some_tests") and not is_particular)
     is_placed = any(t.has("files:vendored") or (t.shape == "path" and not is_script(t.text)) for t in places)
     is_replaced = commands_in(statement.recommended, True) and first.text not in (*_TOOLS["interpreters"], "cd")
     is_told_why = is_particular and not statement.says("against", "into", "onto") and not statement.unknown("for")

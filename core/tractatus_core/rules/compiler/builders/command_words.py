@@ -14,6 +14,7 @@ from tractatus_resources import load
 RUNNING = load("vocabulary/running")
 
 _WORDS = {name: frozenset(words.split()) for name, words in RUNNING["words"].items()}
+_SUBCOMMANDS = frozenset(load("vocabulary/tools")["subcommands"].split())
 _KIN = [frozenset(programs.split()) for programs in RUNNING["kin"].values()]
 _DETERMINERS = ("a", "the", "any", "each", "every", "your", "this")
 _TASK = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][\w-]*)+")
@@ -50,6 +51,8 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
         is_category = following and following.text in ("command", "commands") and word not in _WORDS["languages"]
         if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
+        elif found and found[-1].text.startswith("./") and not found[-1].quoted and word in _SUBCOMMANDS:
+            found[-1] = replace(found[-1], text=f"{found[-1].text} {word}", shape="command", quoted=True)
         elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):
             found[-1] = replace(found[-1], text=script, quoted=True)
         elif token.shape == "command" and " -" in word and word.split()[0] in _WORDS["git_subcommands"]:

@@ -32,7 +32,16 @@ def implied(statement: Statement, condition: Sequence[Token]) -> Order:
     """The first reading that finds a moment."""
     steps = [token for token in statement.main if not token.has("act:commit", "act:push")]
     subject = _subject(statement)
-    readings = (_of_each_commit, _of_each_task, _of_a_sequence, _of_a_title, _of_a_moment, _of_a_change, _of_all_work)
+    readings = (
+        _of_the_sentence,
+        _of_each_commit,
+        _of_each_task,
+        _of_a_sequence,
+        _of_a_title,
+        _of_a_moment,
+        _of_a_change,
+        _of_all_work,
+    )
     gates = next(filter(None, (reading(statement, condition) for reading in readings)), ())
     if (
         not (gates or condition)
@@ -51,6 +60,13 @@ def _subject(statement: Statement) -> list[Token]:
 
 def _is_run(statement: Statement) -> bool:
     return statement.has("verb:run", "verb:succeed") or bool(commands_in(statement.main))
+
+
+def _of_the_sentence(statement: Statement, condition: Sequence[Token]) -> Sequence[str]:
+    """ "Before you push, X must pass and Y must be clean"."""
+    timing = [t for other in statement.beside if other.sentence == statement.sentence for t in other.part("before")]
+    is_listed = statement.joiner in ("and", ",") and statement.demands and checking_commands(statement.main)
+    return sharing(timing) if is_listed else ()
 
 
 def _of_each_commit(statement: Statement, condition: Sequence[Token]) -> Sequence[str]:

@@ -38,6 +38,8 @@ def _with_moment(statement: Statement) -> Statement:
         parts[name] = part[: len(part) - len(_tail(part, _opens_purpose))]
     for name in ("after", "if"):
         parts[name] = [_as_file(token) for token in parts[name]]
+    if any_says(parts["before"][-1:], "again"):  # "before Y, and again if ..." only adds a time
+        parts["if"] = []
     if any_says(parts["before"][:1], "until", "till") and statement.demands and not sharing(main):
         parts["before"] = []  # "fix errors until none is left"
     return replace(statement, main=main, parts=parts)
