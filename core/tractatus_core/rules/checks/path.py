@@ -89,7 +89,12 @@ class ProtectedPath(BaseCheck):
 
     def _is_closed_folder(self, path: str, scene: Scene) -> bool:
         folders = [pattern for pattern in self.paths if re.fullmatch(r"[\w/-]+", pattern)]
-        return bool(folders) and scene.covers(path, folders) and not scene.context.disk.is_folder(path)
+        return (
+            bool(folders)
+            and scene.covers(path, folders)
+            and self._covers(path, scene)
+            and not scene.context.disk.is_folder(path)
+        )
 
     def _is_broken_by(self, change: FileChange, scene: Scene) -> bool:
         if _touch(change) not in self.against:
@@ -123,7 +128,10 @@ class ProtectedPath(BaseCheck):
     def _covers(self, path: str, scene: Scene) -> bool:
         if OUTSIDE in self.paths and _is_outside(path, scene.context.root):
             return True
-        return scene.covers(path, self.paths, self.except_paths)
+        paths = self.paths
+        if is_within(path, scene.context.root):  # where `/tmp` is the system's, and not the project's
+            paths = tuple(one for one in paths if one.rstrip("/") not in _NAMING["temporary_folders"][:2])
+        return bool(paths) and scene.covers(path, paths, self.except_paths)
 
 
 def _is_outside(path: str, root: str) -> bool:

@@ -189,6 +189,7 @@ class PinnedValue(BaseCheck):
     def _spelled(self) -> str:
         """`line_length`, `line-length` and `lineLength` are one setting."""
         loosely = "[-_.]?".join(map(re2.escape, re.split(r"[-_]", self.subject)))
+        loosely += r"(?:\.org|\.js)?" * self._is_version  # as its package may be called
         return str(SUBJECTS.get(self.subject, {}).get("spelled", loosely))
 
     def opposes(self, other: BaseCheck) -> bool:

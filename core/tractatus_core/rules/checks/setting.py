@@ -9,7 +9,7 @@ from typing import Literal
 import re2
 from pydantic import Field
 
-from tractatus_core.effects.model import FileChange
+from tractatus_core.effects.model import FileChange, Run
 from tractatus_core.events import WriteFile
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation
@@ -34,9 +34,10 @@ class FixedSetting(BaseCheck):
     kind: Literal["fixed_setting"] = "fixed_setting"
     key: str = Field(pattern=r"\w")
     paths: tuple[FileSet, ...] = ()
+    is_package: bool = False  # the key names a dependency, whose version is kept
 
     def describe(self) -> str:
-        return f"changing the value of `{self.key}`{in_places(self.paths, ())}"
+        return f"changing the {'version' if self.is_package else 'value'} of `{self.key}`{in_places(self.paths, ())}"
 
     def examples(self) -> Examples:
         path = file_sets.sample(self.paths or ("config.yml",), like=("*.yml",))
@@ -45,7 +46,7 @@ class FixedSetting(BaseCheck):
         return Examples(*(Example(WriteFile(path, text), {path: before}) for text in texts))
 
     def cues(self) -> Cues:
-        runs = ["version|bump"] * (self.key == "version")
+        runs = ["version|bump"] * (self.key == "version") + [re2.escape(self.key)] * self.is_package
         return Cues(text=[re2.escape(self.key)], runs=runs, paths=file_sets.cues_of(self.paths or ("*.toml",)))
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
@@ -54,10 +55,18 @@ class FixedSetting(BaseCheck):
             is_bump = run.program in _BUMPERS and words[:1] == ["version"] and (words[1:] or run.has("--bump"))
             if is_bump or any(matching(command, run) for command in _BUMPING):
                 yield Violation(f"changes the version with `{run.program}`", names=("version", "bump"))
+        for run in filter(self._moves_package, scene.runs) if self.is_package else ():
+            yield Violation(f"changes the version of {self.key} with `{run.program}`", names=(self.key,))
         for change in scene.written(self.paths, ("@prose", "@lockfiles")):
             before, after = self._values(change.before or ""), self._values(change.after or "")
             if (before - after and after - before) or self._changes_table(change):
                 yield Violation(f"changes `{self.key}` in {scene.name(change.path)}", names=(self.key,))
+
+    def _moves_package(self, run: Run) -> bool:
+        verb, *named = run.words or ("",)
+        is_versioned = any(re.match(rf"{re.escape(self.key)}(?:@|[=>~]=)", word) for word in named)
+        is_upgrade = verb in ("update", "upgrade", "up") or run.has("--upgrade", "-U")
+        return (is_versioned and verb in ("install", "add")) or (is_upgrade and (is_versioned or self.key in named))
 
     def _changes_table(self, change: FileChange) -> bool:
         """A key may stand for a whole table, such as `scripts` or `tool.ruff`."""

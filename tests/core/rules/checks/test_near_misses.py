@@ -59,6 +59,8 @@ CASES = [
     ),
     ({"kind": "branch_name", "start": "develop"}, run("git switch -c x", "main"), run("git switch -c x", "topic")),
     ({"kind": "branch_name", "formats": ["fix/*"]}, run("git switch -c dev"), run("git switch -c dev origin/dev")),
+    ({"kind": "fixed_setting", "key": "vite", "is_package": True}, run("npm i vite@7"), run("npm i vitest@3")),
+    ({"kind": "protected_path", "paths": ["/tmp"]}, run("echo x > /tmp/note"), run("echo x > tmp/note")),
     (pin("node", "20", bound="at_least"), run("nvm use 18"), run("nvm use 22")),
     (
         {"kind": "message", "trait": "past_tense", "forbidden": True},

@@ -16,6 +16,10 @@ FILES = [
     ("Vue components use PascalCase filenames.", ["creating components with a name that is not PascalCase"]),
 ]
 SORTS = [
+    ("My settings are kept in `local.ini`. That file is never committed.", ["committing `local.ini`"]),
+    ("Stories sit beside their components. Never put them in `demo/`.", ["creating stories among `demo/`"]),
+    ("No subfolders in `notes/`.", ["creating `notes/*/*`"]),
+    ("Never edit the root `tsconfig.json`.", ["changing `/tsconfig.json`"]),
     ("Leave the Xcode project alone.", ["changing Xcode's project files"]),
     ("Never edit the PO files.", ["changing `*.po`"]),
     (
@@ -28,6 +32,7 @@ SORTS = [
     ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
 ]
 NAMES = [
+    ("PR descriptions never have a checkbox.", ["a pull request's description with a checklist"]),
     (
         "Specs sit in `spec/` and end in `_spec.rb`.",
         ["creating test files, other than `spec/`", "creating test files among `*.rb`, other than `*_spec.rb`"],
@@ -48,6 +53,7 @@ NAMES = [
     ("Never put a ticket number in the commit subject.", ["a commit's subject with a ticket's number"]),
 ]
 VALUES = [
+    ("Never upgrade `webpack`.", ["changing the version of `webpack`"]),
     ("Never edit the `[lints]` table in `Cargo.toml`.", ["changing the value of `lints` in `Cargo.toml`"]),
     ("Node must be 20 or newer.", ["setting Node's version to anything earlier than 20"]),
     ("Never raise the target SDK.", ["changing the value of `targetSdk`"]),

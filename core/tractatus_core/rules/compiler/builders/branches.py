@@ -48,6 +48,7 @@ def names(statement: Statement) -> Iterator[Check]:
     heading = statement.frames[-1].main if statement.frames else []
     words = [*statement.main, *heading, *label_of(statement), *statement.part("if")]
     is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
+    is_naming = is_naming or statement.says("called")
     if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return
     is_naming = is_naming or _is_entry(statement)

@@ -27,7 +27,7 @@ def required(statement: Statement) -> Iterator[Check]:
     told = [token for token in as_sorts(words) if token.prep != "example"]
     is_for_a_folder = any(token.prep == "in" and is_folder(token.text) for token in paths_among(words))
     is_for_a_folder &= statement.has("verb:name") and not any_has(words, "files:tests", "files:test_files")
-    if len(strange(told, "naming", "folder", "suffix", "file_kind")) <= 2 * is_for_a_folder:
+    if len(strange(told, "naming", "folder", "suffix", "extension", "file_kind")) <= 2 * is_for_a_folder:
         yield from _pattern(statement, words)
 
 
@@ -44,7 +44,7 @@ def banned(statement: Statement) -> Iterator[Check]:
 
 def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
     is_naming = statement.has("verb:name", "noun:file_name") or says(words, "naming", "extension", "suffix")
-    is_naming = is_naming or (statement.has("verb:use") and statement.demands)
+    is_naming = is_naming or (statement.has("verb:use") and statement.demands and not statement.under("in"))
     folders = [token for token in paths_among(words) if token.prep == "in" and is_folder(token.text)]
     forms = [form for token in words if token not in folders and (form := _form_of(token))]
     templates = [form.rpartition("/")[2] for form in forms if _TEMPLATE.search(form)]
@@ -60,8 +60,10 @@ def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
     is_of_tests = patterns and all(is_among(sample([pattern]), ("@test_files",)) for pattern in patterns)
     sorts = sorts or ["@test_files"] * bool(is_of_tests and says(subject, "file_word"))
     places = [glob_of(token.text) for token in folders] or ["@migrations"] * any_has(subject, "files:migrations")
-    if sorts[:1] == ["@yaml"] and len(patterns) == 1:
-        yield ProtectedPath(paths=("@yaml",), except_paths=tuple(patterns), against=("create",))
+    if sorts[:1] in (["@yaml"], ["@ci"], ["@compose"]) and patterns in (["*.yml"], ["*.yaml"]):
+        yield ProtectedPath(
+            paths=(BOTH.join(dict.fromkeys([sorts[0], "@yaml"])),), except_paths=tuple(patterns), against=("create",)
+        )
     elif any(sort.startswith(("@test", "@stories")) for sort in sorts):
         paths = tuple(f"{sorts[0].split(BOTH)[0]}{BOTH}*.{suffix}" for suffix in suffixes)
         others = [_form_of(t) for o in (*statement.beside, *statement.siblings) if not o.bans for t in o.main]

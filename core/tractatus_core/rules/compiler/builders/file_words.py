@@ -41,10 +41,9 @@ def paths_among(tokens: Sequence[Token]) -> list[Token]:
 def with_paths(statement: Statement) -> list[Token]:
     """Its words, with names marked as paths where the sentence shows that they are, and not where they are not."""
     words = [*(_cut_off(statement) or shared_subject(statement)), *statement.main]
-    tokens = [
-        _as_path(token, words[at + 1 :], statement) if token.quoted or token.shape else _as_sort(token, words[at + 1 :])
-        for at, token in enumerate(words)
-    ]
+    is_of_files = statement.has("verb", "act", "verdict", "noun:change") or says(words, "file_word", "file_kind")
+    tokens = [_as_path(token, words[at + 1 :], statement) if token.shape else token for at, token in enumerate(words)]
+    tokens = as_sorts(tokens) if is_of_files else tokens
     if _is_at_the_root(words):
         tokens = [_anchored(token) for token in tokens if not token.has("files:root")]
     return [*tokens, *(_antecedent(statement) or _entry(statement))]
@@ -77,7 +76,7 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
         return token
     if token.text in _FORMATS and (is_term(following, "file_word", "file_kind") or following.text == "or"):
         return Token(f"*.{token.text.lower()}", shape="path", prep=token.prep)
-    is_head = not following.is_unknown and not following.has("noun:value", "noun:version", "construct")
+    is_head = not following.is_unknown and not following.has("noun:value", "noun:version", "construct", "verb:succeed")
     if (name := _BARE_SORTS.get(singular(token.text.rpartition(" ")[2]))) and is_head:
         return _sort(token, name)
     if following.has("joiner") and len(rest) > 1 and not rest[1].shape:  # "lint or TypeScript config"
@@ -108,6 +107,8 @@ def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) 
     if any(is_term(following, "folder") or following.text.lower() in ("file", "files") for following in rest[:1]):
         return True
     is_handled = statement.has(*HANDLING, "act:commit")
+    if re.fullmatch(r"\.[a-z][a-z.-]+", token.text) and token.prep in ("in", "to"):
+        return statement.has("verb:place")
     if _FILE_NAME.fullmatch(token.text):
         is_attribute = token.text in _NAMING["not_files"] or _NOT_A_FILE.fullmatch(token.text)
         return not is_attribute and (is_handled or bool(statement.things("path")))
@@ -148,23 +149,46 @@ def _cut_off(statement: Statement) -> list[Token]:
 
 def _antecedent(statement: Statement) -> list[Token]:
     """For a ban with only "it" or "this folder" for an object: the files that were named before."""
-    is_pointing = (
-        statement.has("noun:pronoun")
-        or statement.says("ones", "out")
-        or (any_has(statement.words[-1:], "verb:edit", "mark:filler") and not says(statement.main, "reworking"))
-    )
-    has_object = any(token.shape or token.has("files") for token in statement.main) or statement.says("code")
-    is_narrowed = any(token.text != "out" for token in strange(statement.under("")))
-    if not statement.bans or not is_pointing or has_object or is_narrowed:
-        return []
-    is_called = statement.has("noun:file")
-    if is_called and not (statement.says("this", "these", "those", "that") and statement.has(*HANDLING)):
+    if not statement.bans or not _points_back(statement) or says(shared_subject(statement), "file_word"):
         return []
     before = [o for o in statement.beside[:1] if o.mood == "none" or o.has("noun:new", "noun:existing") or o.bans]
-    titles = [frame for frame in statement.frames[-2:] if is_called]
+    titles = [frame for frame in statement.frames[-2:] if statement.has("noun:file")]
     sources = [Statement(main=statement.part("after", "if")), *before, *titles]
-    found = next(filter(None, map(_opening_files, sources)), [])[:3] or _these_instructions(statement)
+    found = next(filter(None, map(_opening_files, sources)), [])[:3]
+    found = found if paths_among(found) else _sole_files(statement) or found or _these_instructions(statement)
     return [replace(token, prep="") for token in found]
+
+
+def _points_back(statement: Statement) -> bool:
+    has_object = any(token.shape or token.has("files") for token in statement.main) or statement.says("code")
+    if has_object or any(token.text != "out" for token in strange(statement.under(""))):
+        return False
+    if statement.has("noun:file"):
+        return statement.says("this", "these", "those", "that", "itself") and statement.has(*HANDLING, "act:commit")
+    last = statement.words[-1:]
+    is_objectless = any_has(last, "verb:edit", "noun:change", "mark:filler") and not says(statement.main, "reworking")
+    is_passive = any_has(last, "act:commit") and any_has(last, "form:ed")
+    return statement.has("noun:pronoun") or statement.says("ones", "out") or is_objectless or is_passive
+
+
+def _sole_files(statement: Statement) -> list[Token]:
+    """If only one statement of the passage names any, and it only describes them."""
+    naming = [(other, paths) for other in statement.beside if (paths := _named_paths(other))]
+    if len(naming) != 1 or naming[0][0].mood != "none" or not statement.has(*HANDLING, "act:commit", "noun:change"):
+        return []
+    return [token for token in naming[0][1] if token.prep in ("", "in", "to")]
+
+
+def _named_paths(statement: Statement) -> list[Token]:
+    words = statement.main
+    return paths_among([_as_path(token, words[at + 1 :], statement) for at, token in enumerate(words) if token.shape])
+
+
+def meant_by_pronoun(statement: Statement) -> list[Token]:
+    """What "one" or "them" stands for in "don't put one in `app/`"."""
+    is_pointing = any(token.has("noun:pronoun") for token in statement.under(""))
+    openings = [_opening_files(other) for other in statement.beside[:1] if is_pointing]
+    return [token for opening in openings for token in opening if not token.prep]
 
 
 def _these_instructions(statement: Statement) -> list[Token]:
@@ -191,4 +215,6 @@ def _opening_files(statement: Statement) -> list[Token]:
     if marks := [token for token in statement.main if is_generators_mark(token)]:
         return [_sort(marks[0], "generated")]
     opening = as_sorts(statement.main)[:4]
+    named = {token.text for token in _named_paths(statement)}
+    opening = [replace(token, shape="path") if token.text in named else token for token in opening]
     return [token for token in opening if token.shape == "path" or (token.has("files") and not token.has("language"))]

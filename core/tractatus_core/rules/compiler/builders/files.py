@@ -34,6 +34,7 @@ _MOST_UNKNOWN = 3
 
 def banned(statement: Statement) -> Iterator[Check]:
     yield from file_names.banned(statement)
+    yield from placement.flat(statement)
     statement = _by_its_means(statement)
     against = touches(statement)
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
@@ -67,7 +68,7 @@ def _holds_only_at_times(statement: Statement, against: Sequence[Touch]) -> bool
     is_asked = statement.mood == "ask" and is_idle
     is_of_marked_files = any(map(is_generators_mark, statement.part("if")))
     is_settled = is_afterwards or is_asked or is_of_marked_files or _is_once_applied(statement)
-    return is_conditional(statement) and not is_settled
+    return (is_conditional(statement) or any_has(statement.part("if"), "cue:forbid")) and not is_settled
 
 
 def _by_its_means(statement: Statement) -> Statement:
@@ -91,6 +92,7 @@ def elsewhere(statement: Statement) -> Iterator[Check]:
     is_general = is_of_the_rest or not any(token.shape or token.has("files", "construct") for token in statement.main)
     is_general = is_general and not (strange(statement.main) or statement.has(*_CONTENTS))
     if named and is_general and (against := touches(statement)):
+        against = CHANGES if is_of_the_rest and against == ("create",) else against
         places = file_sets(named, names_too=True)
         if places == ("**",):
             yield ProtectedPath(paths=(OUTSIDE,), against=against)
@@ -100,6 +102,8 @@ def elsewhere(statement: Statement) -> Iterator[Check]:
 
 def _is_of_the_rest(statement: Statement) -> bool:
     words = " ".join(token.text.lower() for token in statement.main)
+    if re.search(r"(?:write|edit|changes?) anywhere else$", words):
+        return True
     return bool(re.search(r"(?:any|every|no)thing else", words)) and not statement.has("verb:create", "verb:write")
 
 
@@ -138,8 +142,11 @@ def _confined(statement: Statement) -> Iterator[Check]:
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
     places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
     within, places = (within, places) if places else ((), within)  # "edit inside `a/` only"
+    is_pointing = any(token.has("noun:pronoun") for token in statement.under(""))
+    places += tuple(t.text for other in statement.beside[:1] if places and is_pointing for t in other.things("path"))
     homes = sorted({path.rpartition("/")[0] + "/" for path in places if not is_folder(path)} - {"/"})
-    is_of_project = all(map(is_folder, places)) and not statement.says("update")
+    homes = [] if any(map(is_folder, places)) else homes
+    is_of_project = any(map(is_folder, places)) and not statement.says("update")
     if places and (within or homes or is_of_project):
         yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
 

@@ -47,7 +47,7 @@ def _base(statement: Statement) -> Iterator[Check]:
     words = [*statement.main, *label_of(statement)]
     is_labelled = any_has(label_of(statement), "noun:main", "noun:branch") and len(statement.words) == 1
     is_expected = any_has(words, "verb:target") or is_labelled or (statement.says("against") and not statement.bans)
-    branches = branches_in(statement.main, is_expected)
+    branches = branches_in([token for token in statement.main if token.prep != "as"], is_expected)
     is_aimed = is_expected or any(token.prep == "to" and branches_in([token]) for token in statement.main)
     is_of_other_moves = statement.has("act:commit", "act:push") or (statement.has("act:merge") and statement.bans)
     is_of_other_moves = is_of_other_moves or any_has(statement.main[:1], "act:merge", "act:merge_pr")

@@ -27,6 +27,8 @@ def form(statement: Statement, part: Part) -> Iterator[Check]:
     is_open = is_open or says([*statement.main, *label_of(statement)], "open_list")
     is_open = is_open or (any_has(label_of(statement), "trait:conventional") and not is_closed)
     is_listing = len(set(types)) >= 3 and not is_open
+    if any_has(label_of(statement), "noun:type") and types and len(statement.things("name")) >= 3:
+        is_listing = not is_open  # a project's own types
     forms = [token.text for token in statement.main if _is_template(token, statement)]
     forms = forms or _from_sample(statement)
     is_typed = any(re.match(r"[<{\[]?type\W*(?:scope|optional|:)", one) for one in forms)
@@ -95,7 +97,8 @@ def _from_sample(statement: Statement) -> list[str]:
 
 
 def _is_template(token: Token, statement: Statement) -> bool:
-    is_prefix = statement.has("verb:begin", "noun:type") and re.search(r"[:\]]\s*$|-\d+|[A-Z]+-[XN]+", token.text)
+    is_told = statement.has("verb:begin", "noun:type") or statement.says("format", "form", "pattern")
+    is_prefix = is_told and re.search(r"[:\]]\s*$|-\d+|[A-Z]+-[XN]+", token.text)
     is_trailer = re.match(r"(?i)[\w-]+-by:|fixes|closes|refs", token.text)
     is_candidate = (
         token.quoted and token.shape not in ("path", "option") and not re.match(r"git |gh |\w+ -", token.text)

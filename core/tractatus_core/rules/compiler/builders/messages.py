@@ -10,7 +10,7 @@ from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.message_forms import TYPES, form, length, listed_types, scopes
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
 
 _TOPICS = ("noun:message", "noun:subject", "noun:pr", "noun:pr_title", "noun:pr_body", "act:commit", "act:pull_request")
 _TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+:?(?: .*)?|[A-Z]\w+:(?: .*)?|(?:Fixes|Closes|Resolves|Refs) .*")
@@ -39,8 +39,10 @@ def _is_for_some(statement: Statement) -> bool:
 
 
 def _is_ban(statement: Statement) -> bool:
-    """Also "drop the footer"."""
-    return statement.bans or (statement.demands and says(statement.main[:2], "dropping"))
+    """Also "drop the footer", and "descriptions never get a footer"."""
+    is_custom = statement.mood == "none" and any_has(statement.main[:1], *_TOPICS)
+    is_custom = is_custom and any_says(statement.main[1:3], "never", "no", "do not")
+    return statement.bans or is_custom or (statement.demands and says(statement.main[:2], "dropping"))
 
 
 def _parts(statement: Statement) -> list[Part]:
@@ -93,7 +95,8 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
     is_of_ai = any(_AI.search(token.text) for other in (statement, *statement.beside) for token in other.main)
     traits = ["attribution" if name == "co_author" and is_of_ai else name for name in meanings(statement.main, "trait")]
     if says(statement.main, "ai") and (
-        statement.says("as", "out of") or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
+        statement.says("as", "out of", "word", "words", "appear")
+        or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
     ):
         traits.append("ai_mention")
     if any(token.quoted and re.match(r"(?:Add|Fix|Updat)(?:ed|ing)\b", token.text) for token in statement.main):
@@ -155,6 +158,8 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
             is_other_person = name == "past_tense" and any("third" in token.text for token in statement.main)
             if not (is_other_person or (name == "capital" and statement.has("trait:scoped", "noun:type"))):
                 yield Message(of=part, trait=name, forbidden=True)
+    elif statement.has("lack:foreign") and statement.has("noun:pr_body"):
+        yield Message(of=part, trait="foreign", forbidden=True)
     if _is_demand(statement) and not statement.is_sample and not statement.part("rejected"):
         yield from list(_required_text(statement, part)) or _required_traits(statement, part)
 
@@ -163,6 +168,7 @@ def _turned_down(statement: Statement) -> list[str]:
     """The traits in "..., with no full stop" and "... without emoji"."""
     denied = [after for word, after in pairwise(statement.main) if word.text.lower() == "no"]
     names = meanings([*denied, *statement.part("without")], "trait")
+    names += ["conventional"] * any(t.quoted and t.text.rstrip(":") in TYPES for t in statement.part("without"))
     return [name for name in names if not TRAITS[name].get("everyday")]
 
 
@@ -193,6 +199,8 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
             yield Message(of=part, text=token.text)
         elif part == "pr_body" and is_heading:
             yield Message(of=part, text=token.text.lstrip("# "))
+        elif re.fullmatch(r"\[[a-z ]+\]", token.text) and says(statement.main, "every") and " " in token.text:
+            yield Message(of=part, text=token.text)
         elif _TRAILER.fullmatch(token.text) and re.search(r" (?:#|<?[A-Z]+-)", token.text) and ":" not in token.text:
             yield from [Message(of=part, trait="ticket")] * _is_firm(statement)
         elif _TRAILER.fullmatch(token.text) and _is_a_trailer(token, statement):

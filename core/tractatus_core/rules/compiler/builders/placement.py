@@ -8,7 +8,13 @@ from itertools import pairwise
 from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
-from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_among, with_paths
+from tractatus_core.rules.compiler.builders.file_words import (
+    HANDLING,
+    is_folder,
+    meant_by_pronoun,
+    paths_among,
+    with_paths,
+)
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
@@ -17,6 +23,7 @@ from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _NAMING = load("vocabulary/naming")
+_TEMPORARY = ("/tmp", "/var/tmp")
 _HARMLESS = ("passing", "scattering", "copy", "home", "suffix", "prefix", "file_kind")
 _CONTENTS = ("construct", "noun:secret", "noun:dependency", "noun:comment", "noun:value", "noun:port")
 
@@ -42,14 +49,17 @@ def _as_sort(token: Token) -> Token:
 def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[ProtectedPath]:
     """ "No `mod.rs` files"; "never put tests in `src/`"; "no tests outside `tests/`"."""
     glosses = [replace(t, prep="") for t in paths_among(tokens) if t.prep == "for" and t.text[0] == "*"]
-    tokens = [*(token for token in tokens if token.prep not in ("with", "for", "as", "from")), *glosses]
+    glosses += [replace(token, prep="") for token in tokens if token.prep == "with" and says(tokens, "scattering")]
+    kept = [token for token in tokens if token.prep not in ("with", "for", "as", "from")]
+    tokens = [*kept, *glosses, *(token for token in meant_by_pronoun(statement) if token not in kept)]
     objects = [token for token in tokens if token.prep not in ("in", "to", "out", "beside")]
     affixes = _affixes(statement)
     has_contents = any((t.shape not in ("", "path") and t.quoted) or t.has(*_CONTENTS) for t in objects)
     has_contents = has_contents or (says(objects, "code_part") and not says(objects, "file_word"))
-    if (has_contents and not affixes) or statement.says("yet") or _is_of_a_loose_pronoun(statement):
+    is_of_subfolders = any(flat(statement))
+    if (has_contents and not affixes) or is_of_subfolders or statement.says("yet") or _is_of_a_loose_pronoun(statement):
         return
-    named = [glob_of(token.text) for token in paths_among(objects)]
+    named = [glob_of(_generalised(token)) for token in paths_among(objects)]
     named = [] if _is_of_the_others(statement) and all(map(is_folder, named)) else named
     places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
     places = places[:0] if statement.says("they", "it") and statement.has("sign:belongs") else places
@@ -81,11 +91,28 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
         )
 
 
+def _generalised(token: Token) -> str:
+    return re.sub(r"\d{2,}", "*", token.text) if token.prep == "example" else token.text
+
+
+def flat(statement: Statement) -> Iterator[Check]:
+    """ "No subfolders in `notes/`"."""
+    is_of_subfolders = any(re.match(r"sub-?(?:folder|dir)", token.text) for token in statement.under(""))
+    is_bare = not (strange(statement.main) or statement.has("joiner", *HANDLING) or paths_among(statement.under("")))
+    paths = statement.things("path") or [token for other in statement.beside[:1] for token in other.things("path")]
+    if is_of_subfolders and is_bare and len(paths) == 1:
+        folder = paths[0].text.rstrip("/") if is_folder(paths[0].text) else paths[0].text.rpartition("/")[0]
+        yield from [ProtectedPath(paths=(f"{glob_of(folder)}/*/*",), against=("create",))] * bool(folder)
+
+
 def required(statement: Statement) -> Iterator[Check]:
     """ "Tests go in `tests/`"; "notebooks: `notebooks/` only"."""
     yield from _in_one_language(statement)
     if not (statement.things("path", "name") or statement.has("files:tests", "files:test_files")):
         return
+    is_turned_down = any(token.text.rstrip("/") in _TEMPORARY for token in statement.part("rejected"))
+    if is_turned_down and statement.has("verb:place") and not any(other.is_contrast for other in statement.beside):
+        yield ProtectedPath(paths=_TEMPORARY, against=("create",))
     label, tokens = label_of(statement), [_as_home(token) for token in with_paths(statement)]
     is_entry = bool(label) and all(
         token.shape or token.is_mark or token.has("cue", "joiner", "prep", "mark") for token in tokens
@@ -207,7 +234,7 @@ def _other_homes(statement: Statement) -> list[str]:
 def _homes_named_beside(statement: Statement) -> list[str]:
     """For "... and nowhere else"."""
     others = statement.beside if says(statement.main, "another") else []
-    return [glob_of(t.text) for other in others if not other.bans for t in other.things("path") if is_folder(t.text)]
+    return [glob_of(t.text) for o in others if not o.bans for t in paths_among(with_paths(o)) if is_folder(t.text)]
 
 
 def _standing(sorts: Sequence[str]) -> list[str]:
@@ -230,6 +257,8 @@ def _affixes(statement: Statement) -> list[str]:
         or any(t.text == "files" for t in statement.main)
     )
     texts = [token.text for token in statement.main if token.quoted and is_of_files]
+    if statement.has("verb:name") and says(statement.under(""), "file_word") and not statement.things("path"):
+        return [f"{token.text}.*" for token in statement.things("name") if token.text.isalpha()]
     suffixes = [f"*{text}.*" for text in texts if re.fullmatch(r"[_-][A-Za-z0-9]+", text)]
     if says(statement.main, "suffix"):
         suffixes += [f"*[a-z]{text}.*" for text in texts if re.fullmatch(r"[A-Z][A-Za-z0-9]+", text)]
@@ -292,5 +321,6 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
         )
     is_of_files = says(statement.main, "file_word") or statement.has("noun:new") or not statement.is_contrast
     is_made = says(statement.main, "file_word") or statement.has("noun:new", "verb:create", "verb:write", "verb:place")
+    is_of_running = statement.has("job") and not statement.has("verb:write", "verb:create")
     is_made = (is_made or bool(statement.part("except"))) and not statement.says("inline")
-    return is_of_files and is_made and not (unknown or is_aside or statement.has("job"))
+    return is_of_files and is_made and not (unknown or is_aside or is_of_running)

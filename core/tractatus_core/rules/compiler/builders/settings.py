@@ -7,6 +7,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import PinnedValue
 from tractatus_core.rules.checks.setting import FixedSetting
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
+from tractatus_core.rules.compiler.builders.versions import known_subject
 from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token
@@ -38,6 +39,8 @@ def fixed(statement: Statement) -> Iterator[Check]:
             yield FixedSetting(key=token.text, paths=paths)
     if not keys and (called := _keys_called(statement)):
         yield from (FixedSetting(key=key, paths=paths) for key in called)
+    elif package := _held_package(statement):
+        yield FixedSetting(key=package, paths=paths, is_package=True)
     elif not keys and _is_of_own_version(statement):
         yield FixedSetting(key="version", paths=paths or _MANIFESTS)
 
@@ -56,6 +59,16 @@ def _keys_called(statement: Statement) -> list[str]:
     """What "the Go version" and the like are called in the files that set them."""
     words = " ".join(token.text.lower() for token in statement.under("") if not token.is_mark)
     return next((keys.split() for called, keys in _KEYS_CALLED.items() if re.search(called, words)), [])
+
+
+def _held_package(statement: Statement) -> str:
+    """ "Do not upgrade `next`", "never change the Django version"."""
+    words = statement.under("", "of")
+    is_of_its_version = statement.says("upgrade", "downgrade", "upgrading") or statement.has("noun:version")
+    is_of_its_version = is_of_its_version and not (statement.things("number") or statement.has("subject", "language"))
+    names = [name for token in words if (name := known_subject([token]))]
+    names = names or [token.text for token in words if token.quoted and token.shape == "name" and token.text.islower()]
+    return names[0] if is_of_its_version and len(names) == 1 and names[0] != "version" else ""
 
 
 def _noun_beside(token: Token, tokens: Sequence[Token]) -> Token | None:

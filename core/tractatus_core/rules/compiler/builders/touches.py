@@ -9,7 +9,7 @@ from tractatus_core.rules.compiler.builders.file_words import is_folder, paths_a
 from tractatus_core.rules.compiler.builders.terms import is_term, says
 from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token
+from tractatus_core.rules.compiler.tokens import Token, any_has
 
 
 def touches(statement: Statement) -> tuple[Touch, ...]:
@@ -28,6 +28,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     is_of_changes = is_of_changes or statement.says("loosen", "relax", "weaken", "regenerate")
     if verbs & {"edit", "touch"} or is_of_changes or statement.has("verdict:untouchable", "label:untouchable"):
         found += CHANGES
+    if statement.says("start") and says(statement.under(""), "file_word"):
+        return ("create",)
     if statement.says("drop", "dropping") and any(t.prep in ("in", "to") or "into" in t.text for t in statement.main):
         return ("create",)
     if verbs & {"delete", "move"} or (statement.says("rm", "mv") and statement.things("path", preps=("in",))):
@@ -49,7 +51,8 @@ def _is_reading(token: Token) -> bool:
 
 def _is_of_committing(statement: Statement) -> bool:
     is_in_git = any(
-        token.prep and (token.has("noun:git", "noun:pr") or re.search(r"(?i)^commits$|repo(?:sitory)?$", token.text))
+        token.prep
+        and (token.has("noun:git", "noun:pr") or re.search(r"(?i)^commits$| commit$|repo(?:sitory)?$", token.text))
         for token in statement.main
     )
     is_act = set(statement.acts) & {"commit", "stage", "push"} and not statement.has("noun:existing")
@@ -95,7 +98,7 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_sort = statement.has("noun:file", "noun:new") or statement.is_contrast or is_pattern or not statement.verbs
     is_named = any(not token.prep or token.prep in ("of", "example") for token in paths)
     is_named = is_named or statement.has("noun:new", "files:root") or (statement.has("files") and bool(paths))
-    is_named = is_named or any(token.has("language") and token.text.endswith("files") for token in statement.under(""))
+    is_named = is_named or (any_has(statement.under(""), "language") and says(statement.under(""), "file_word"))
     is_named = is_named or (statement.has("files") and bool(paths_among(statement.part("except"))))
     is_named = is_named and not statement.has("style")
     return ("create",) if is_sort and is_named else ()

@@ -32,7 +32,7 @@ def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
     is_open = _has_range(statement) or says(statement.main, "supporting") or statement.says("+", "latest")
-    is_open = is_open or any(_is_end_of_range(other) for other in statement.beside)
+    is_open = is_open or statement.says("floor") or any(_is_end_of_range(other) for other in statement.beside)
     is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
@@ -42,10 +42,11 @@ def pinned(statement: Statement) -> Iterator[Check]:
     if is_open or (is_for_a_task and not is_exclusive(statement)) or not (is_firm(statement) or is_labelled):
         return
     is_pinning = is_guarded(statement) or statement.has("noun:fixed", "verb:pin") or statement.has("sign:stays")
+    is_pinning = is_pinning or any(other.bans and other.things("number") for other in statement.beside)
     paths = tuple(token.text for token in statement.things("path", preps=("in",)) if token.text.endswith("/"))
     for found in filter(None, (_CAPPED.fullmatch(token.text) for token in statement.things("code", "command"))):
         yield PinnedValue(subject=found[1], value=found[3], bound="below" if found[2] == "<" else "at_most")
-    label = [] if any(_known([token]) for token in statement.main) else label
+    label = [] if any(known_subject([token]) for token in statement.main) else label
     for subject, version, between in _pairs([*label, *statement.main], is_pinning or says(statement.main, "holding")):
         bound: Bound = "below" if says(between, "ceiling") else "exact"
         yield PinnedValue(subject=subject, value=version, bound=bound, paths=paths)
@@ -54,7 +55,8 @@ def pinned(statement: Statement) -> Iterator[Check]:
 def floored(statement: Statement) -> Iterator[Check]:
     """ "Python must be 3.11 or later"."""
     is_floor = says(statement.main, "floor") or any(re.fullmatch(r"[\d.]+\+", t.text) for t in statement.main)
-    is_told = statement.demands and not statement.has("sign:needs")  # "requires" tells what to install
+    is_backed = any(other.bans for other in statement.beside)
+    is_told = (statement.demands or is_backed) and not statement.has("sign:needs")  # "requires" tells what to install
     if is_floor and is_told and not (strange(statement.main, "floor", "supporting") or statement.leans_on):
         words = [
             replace(t, text=t.text.removesuffix("+"), shape="number") if t.text[1:].endswith("+") else t
@@ -107,11 +109,11 @@ def _pairs(tokens: Sequence[Token], is_pinning: bool) -> Iterator[tuple[str, str
             between = tokens[start + 1 : at]
             if subject and all(map(_only_links, between)):
                 yield from ((name, version[1], between) for name in (partner, subject) if name)
-            elif any_has(tokens[at + 1 : at + 2], "prep:of") and (later := _known(tokens[at + 2 : at + 3])):
+            elif any_has(tokens[at + 1 : at + 2], "prep:of") and (later := known_subject(tokens[at + 2 : at + 3])):
                 yield later, version[1], ()
             subject = ""
-        elif name := _known([token]) or (_guessed(token, tokens[at + 1 : at + 2]) if is_pinning else ""):
-            is_second_word = subject and start == at - 1 and not _known([token])
+        elif name := known_subject([token]) or (_guessed(token, tokens[at + 1 : at + 2]) if is_pinning else ""):
+            is_second_word = subject and start == at - 1 and not known_subject([token])
             partner = subject if start == at - 2 and tokens[at - 1].has("joiner:and") else ""
             subject, start = (subject, start) if is_second_word else (name, at)
 
@@ -122,7 +124,7 @@ def _only_links(token: Token) -> bool:
     return is_grammar or is_term(token, "linking", "held", "ceiling", "past", "raising") or token.has("verb:place")
 
 
-def _known(tokens: Sequence[Token]) -> str:
+def known_subject(tokens: Sequence[Token]) -> str:
     for token in tokens:
         name = token.text.lower() if token.text != "go" or token.quoted else ""
         if found := next(iter(token.meanings("subject")), _VERSIONED.get(name, name if name in _SPOKEN_OF else "")):
