@@ -73,7 +73,7 @@ class BranchName(BaseCheck):
     formats: tuple[str, ...] = ()  # such as "fix/<topic>"
     longest: int = Field(default=0, ge=0, le=999)
     start: str = ""  # of the long-lived branches, the one to branch from
-    forbidden: bool = False  # the name must fit none of the formats
+    forbidden: bool = False  # the name must fit none of the formats, or not start there
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -83,7 +83,7 @@ class BranchName(BaseCheck):
 
     def describe(self) -> str:
         if self.start:
-            return f"starting a branch from a long-lived branch other than `{self.start}`"
+            return f"starting a branch from {'' if self.forbidden else 'a long-lived branch other than '}`{self.start}`"
         if self.longest:
             return f"creating a branch with a name of more than {self.longest} characters"
         return f"creating a branch {'' if self.forbidden else 'not '}named {either(f'`{f}`' for f in self.formats)}"
@@ -113,6 +113,8 @@ class BranchName(BaseCheck):
             origin = _start_of(name, run) or _branch_of(run, scene.context)
             is_same = origin == self.start or {origin, self.start} <= set(_DEFAULT_BRANCHES)
             is_exempt = name.startswith(("hotfix", "release")) or run.has("-m", "-M", "--move")
+            if self.forbidden:
+                return "Start it from another branch." * (is_same and not is_exempt)
             return f"Start it from {self.start}." * (origin in _LONG_LIVED and not (is_same or is_exempt))
         if self.longest:
             return f"Keep its name to {self.longest} characters." * (len(name) > self.longest)

@@ -8,11 +8,10 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from tractatus_core.events import WriteFile
-from tractatus_core.files import is_within
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either
 from tractatus_core.rules.checks.file_sets import FileSet
-from tractatus_core.rules.checks.path import made_folders
+from tractatus_core.rules.checks.path import made_folders, new_folders
 from tractatus_core.rules.checks.scene import Scene
 from tractatus_core.rules.checks.templates import fits, template_sample
 from tractatus_resources import load
@@ -72,16 +71,9 @@ class FileName(BaseCheck):
         if not self.of_folders:
             return files
         empty = [path for path in made_folders(scene) if scene.covers(f"{path}/index.ts", self.paths, but)]
-        return [new for folder in (*map(os.path.dirname, files), *empty) for new in _new_folders(folder, scene)]
+        return [new for folder in (*map(os.path.dirname, files), *empty) for new in new_folders(folder, scene)]
 
     def opposes(self, other: BaseCheck) -> bool:
         is_rival = isinstance(other, FileName) and (other.paths, other.of_folders) == (self.paths, self.of_folders)
         is_rival = is_rival and getattr(other, "style", "") != self.style
         return is_rival and "lowercase" not in (self.style, getattr(other, "style", ""))
-
-
-def _new_folders(path: str, scene: Scene) -> Iterator[str]:
-    """`path` and the folders above it, as far as they are not there yet."""
-    while is_within(path, scene.context.root) and not scene.context.disk.is_folder(path) and path != scene.context.root:
-        yield path
-        path = os.path.dirname(path)

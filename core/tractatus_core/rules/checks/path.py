@@ -48,7 +48,8 @@ class ProtectedPath(BaseCheck):
 
     def examples(self) -> Examples:
         path = file_sets.sample(self.paths, self.except_paths)
-        path = "new-folder/example.txt" if self.against[0] == "create_folder" else path
+        if self.against[0] == "create_folder":
+            path = f"{self.paths[0].rstrip('/*$')}/new-folder/example.txt".lstrip("/")
         path = f"{OUTSIDE}elsewhere/example.txt" if OUTSIDE in self.paths else path
         quoted, touch = shlex.quote(path), self.against[0]
         actions: dict[Touch, Action] = {"delete": Shell(f"rm {quoted}"), "commit": Shell(f"git add {quoted}")}
@@ -74,9 +75,10 @@ class ProtectedPath(BaseCheck):
         if "create" in self.against and not self.except_paths:
             found += [("create", path) for path in made_folders(scene) if self._is_closed_folder(path, scene)]
         if "create_folder" in self.against:
-            found += [
-                ("create", path) for path in _new_folders(scene) if scene.covers(path, self.paths, self.except_paths)
-            ]
+            made = [*made_folders(scene), *(os.path.dirname(c.path) for c in scene.changes if c.created)]
+            paths = ["/*$" if path == "/*/" else path for path in self.paths]
+            folders = (new for folder in made for new in new_folders(folder, scene))
+            found += [("create", folder) for folder in folders if scene.covers(folder, paths, self.except_paths)]
         for touch, path in found:
             yield Violation(f"{touch}s {scene.name(path)}", names=(f"{touch} {os.path.basename(path)}",))
 
@@ -157,14 +159,12 @@ def made_folders(scene: Scene) -> list[str]:
     return [resolve(word, run.cwd) for run in runs for word in run.words]
 
 
-def _new_folders(scene: Scene) -> Iterator[str]:
-    """The top-level folders that the call would bring into being."""
-    made = made_folders(scene)
-    made += [os.path.dirname(change.path) for change in scene.changes if change.created]
-    for path in made:
-        if is_within(path, scene.context.root) and path != scene.context.root:
-            top = resolve(scene.name(path).partition("/")[0], scene.context.root)
-            yield from [top] * (not scene.context.disk.is_folder(top))
+def new_folders(folder: str, scene: Scene) -> Iterator[str]:
+    """`folder` and those above it, as far as they are not there yet."""
+    root = scene.context.root
+    while folder != root and is_within(folder, root) and not scene.context.disk.is_folder(folder):
+        yield folder
+        folder = os.path.dirname(folder)
 
 
 def _staged(scene: Scene) -> Iterator[str]:

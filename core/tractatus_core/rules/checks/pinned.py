@@ -183,13 +183,15 @@ class PinnedValue(BaseCheck):
 
     def _swapped_in(self, scene: Scene) -> Iterator[tuple[str, str]]:
         is_distinctive = not self._is_version or len(self.value) > LONGEST_COMMON_NUMBER
+        is_distinctive = is_distinctive and self.value.lower() not in _VALUES["everyday_values"]
         for change in scene.written(self.paths, ("@prose", "@lockfiles")) if is_distinctive or self.where_set else ():
             yield from ((value, f"in {scene.name(change.path)}") for value in replacements(change, self.value))
 
     def _spelled(self) -> str:
         """`line_length`, `line-length` and `lineLength` are one setting."""
         loosely = "[-_.]?".join(map(re2.escape, re.split(r"[-_]", self.subject)))
-        loosely += r"(?:\.org|\.js)?" * self._is_version  # as its package may be called
+        if self._is_version:  # as its package may be called
+            loosely = rf"(?:{loosely}(?:\.org|\.js)?|@{loosely}/(?:client|core|cli))"
         return str(SUBJECTS.get(self.subject, {}).get("spelled", loosely))
 
     def opposes(self, other: BaseCheck) -> bool:

@@ -32,7 +32,7 @@ SORTS = [
     ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
 ]
 NAMES = [
-    ("PR descriptions never have a checkbox.", ["a pull request's description with a checklist"]),
+    ("No checkboxes in PR descriptions.", ["a pull request's description with a checklist"]),
     (
         "Specs sit in `spec/` and end in `_spec.rb`.",
         ["creating test files, other than `spec/`", "creating test files among `*.rb`, other than `*_spec.rb`"],

@@ -18,7 +18,7 @@ DEFAULT_BRANCHES: tuple[str, ...] = tuple(_NAMING["default_branches"])
 
 _UNMISTAKABLE = _NAMING["branches"][:4]
 _FORM = re.compile(r"\S*[/-]\S*|\S*<.*>")
-_SLOT = re.compile(r"[<{*]|[/-]$|description|name|slug|type|\.\.\.")
+_SLOT = re.compile(r"[<{*]|[/-]$|description|name|slug|type|NNN|XXX|\.\.\.")
 _TICKET = re.compile(r"[A-Z]+-(?:\d+|[XN]+)")
 
 
@@ -48,7 +48,8 @@ def names(statement: Statement) -> Iterator[Check]:
     heading = statement.frames[-1].main if statement.frames else []
     words = [*statement.main, *heading, *label_of(statement), *statement.part("if")]
     is_naming = statement.has("verb:name", "verb:begin", "noun:type") or says(words, "naming", "prefix")
-    is_naming = is_naming or statement.says("called")
+    is_stated = any_has(statement.words[1:2], "noun:copula") and any(map(_is_template, statement.words[2:3]))
+    is_naming = is_naming or statement.says("called") or is_stated
     if not any_has(words, "noun:branch", "act:new_branch") or len(statement.unknown()) > 4:
         return
     is_naming = is_naming or _is_entry(statement)
@@ -61,6 +62,10 @@ def names(statement: Statement) -> Iterator[Check]:
         yield from _banned(statement) if is_naming and not statement.is_contrast else ()
     elif (is_naming or statement.demands) and (formats := _formats(statement, is_naming)):
         yield BranchName(formats=tuple(dict.fromkeys(formats)))
+        is_lowercase = bool(set(styles_of(statement.main)) & {"kebab-case", "lowercase"}) and "/" in formats[0]
+        yield from [BranchName(formats=("<lowercase>",))] * (
+            is_lowercase and all(form.endswith("/") for form in formats)
+        )
 
 
 def start(statement: Statement) -> Iterator[Check]:
@@ -74,7 +79,11 @@ def start(statement: Statement) -> Iterator[Check]:
     is_plain = not (strange(statement.main, "side_branch", "branching") or statement.part("if", "unless", "except"))
     others = [other for other in (*statement.beside, *statement.siblings) if not other.bans]
     has_rival = any(branches_in(other.under("from")) not in ([], sources) for other in others)
-    if len(sources) == 1 and is_branching and is_general and is_plain and not (has_rival or statement.has("noun:pr")):
+    if statement.bans:
+        is_made = statement.has("verb:create", "act:new_branch") or says(statement.main, "branching")
+        is_told = is_made and is_branching and not statement.part("if", "unless", "except")
+        yield from (BranchName(start=source, forbidden=True) for source in sources if is_told)
+    elif len(sources) == 1 and is_branching and is_general and is_plain and not (has_rival or statement.has("noun:pr")):
         yield BranchName(start=sources[0])
 
 
@@ -84,7 +93,7 @@ def _is_entry(statement: Statement) -> bool:
     is_of_branches = any_has(label, "noun:branch") and not strange(label, "side_branch") and not branches_in(label)
     forms = [token for other in (statement, *statement.siblings) for token in other.main if _is_form(token)]
     is_whole = len(forms) > 1 or not says(label, "side_branch")
-    return is_of_branches and is_whole and any(_is_form(t) and _SLOT.search(t.text) for t in statement.words[:1])
+    return is_of_branches and is_whole and any(map(_is_template, statement.words[:1]))
 
 
 def _banned(statement: Statement) -> Iterator[Check]:
@@ -127,8 +136,13 @@ def _formats(statement: Statement, is_naming: bool) -> list[str]:
 
 def _is_form(token: Token) -> bool:
     is_source = token.prep == "from" or token.text.startswith("origin/") or token.text in _NAMING["branches"]
-    is_spelled = token.quoted and token.shape != "option" and any(map(str.isalpha, token.text))
+    is_marked = token.quoted or "NNN" in token.text
+    is_spelled = is_marked and token.shape != "option" and any(map(str.isalpha, token.text))
     return is_spelled and not is_source and bool(_FORM.fullmatch(token.text))
+
+
+def _is_template(token: Token) -> bool:
+    return _is_form(token) and bool(_SLOT.search(token.text))
 
 
 def _generalised(sample: str) -> str:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import singular
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, tokens_of
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, tokens_of
 from tractatus_resources import load
 
 HANDLING = ("verb:edit", "verb:touch", "verdict:untouchable")
 
 _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
-_COMPOUND_SUFFIX = re.compile(r"\.(?!env)\w+(?<!rc)\.(?!ya?ml|json|toml)\w+")
+_COMPOUND_SUFFIX = re.compile(r"\.(?!env)[\w-]+(?<!rc)\.(?!ya?ml|json|toml)\w+")
 _NOT_A_FILE = re.compile(
     r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
 )
@@ -52,7 +52,9 @@ def with_paths(statement: Statement) -> list[Token]:
 def _is_at_the_root(words: Sequence[Token]) -> bool:
     """ "The root `package.json`", "`config.json` in the repo root"."""
     is_named = any(token.shape == "path" and "*" not in token.text for token in words)
-    return is_named and any_has(words, "files:root") and any_has(words, *HANDLING) and not any_has(words, "joiner")
+    is_called_so = any(word.has("files:root") and after.shape == "path" for word, after in pairwise(words))
+    is_handled = any_has(words, "files:root") and any_has(words, *HANDLING)
+    return is_named and (is_called_so or is_handled) and not any_has(words, "joiner")
 
 
 def _anchored(token: Token) -> Token:
@@ -90,6 +92,9 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
 def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token:
     if is_generators_mark(token):
         return _sort(replace(token, prep=token.prep.replace("with", "")), "generated")
+    if re.fullmatch(r"\.\w+", token.text) and any_says(rest[:1], "one"):  # "it is `a.js`: never make a `.ts` one"
+        named = [path.text for other in statement.beside[:1] for path in other.things("path")]
+        return replace(token, text=named[0].rpartition(".")[0] + token.text) if named else token
     if token.text == ".env" and any(following.text == "files" for following in rest[:1]):
         return replace(token, text="@env")
     if token.shape == "path":
@@ -106,6 +111,8 @@ def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) 
     """A single quoted word."""
     if any(is_term(following, "folder") or following.text.lower() in ("file", "files") for following in rest[:1]):
         return True
+    if says(rest[:1], "field"):
+        return False
     is_handled = statement.has(*HANDLING, "act:commit")
     if re.fullmatch(r"\.[a-z][a-z.-]+", token.text) and token.prep in ("in", "to"):
         return statement.has("verb:place")
@@ -187,6 +194,7 @@ def _named_paths(statement: Statement) -> list[Token]:
 def meant_by_pronoun(statement: Statement) -> list[Token]:
     """What "one" or "them" stands for in "don't put one in `app/`"."""
     is_pointing = any(token.has("noun:pronoun") for token in statement.under(""))
+    is_pointing = is_pointing and not paths_among(statement.under(""))
     openings = [_opening_files(other) for other in statement.beside[:1] if is_pointing]
     return [token for opening in openings for token in opening if not token.prep]
 
@@ -195,7 +203,9 @@ def _these_instructions(statement: Statement) -> list[Token]:
     """ "This file", where no other is in sight."""
     around = [*statement.beside, *statement.frames[-1:]]
     is_alone = not any(token.shape or token.has("files") for other in around for token in other.main)
-    return [_sort(Token("this file"), "instructions")] * (is_alone and "this file" in statement.sentence.lower())
+    return [_sort(Token("this file"), "instructions")] * (
+        is_alone and statement.has(*HANDLING) and "this file" in statement.sentence.lower()
+    )
 
 
 def _entry(statement: Statement) -> list[Token]:

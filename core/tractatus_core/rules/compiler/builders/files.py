@@ -9,7 +9,7 @@ from tractatus_core.rules.checks.command import ForbiddenCommand
 from tractatus_core.rules.checks.file_sets import CATEGORIES, is_among
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import CHANGES, OUTSIDE, ProtectedPath, Touch
-from tractatus_core.rules.compiler.builders import file_names, name_styles, placement
+from tractatus_core.rules.compiler.builders import closed_places, file_names, name_styles, placement, unwanted_files
 from tractatus_core.rules.compiler.builders.file_words import (
     HANDLING,
     is_folder,
@@ -24,7 +24,6 @@ from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 
 _APPENDED_TO = ("@migrations", "@snapshots", "@tests", "@test_files", "@changesets")
-_GUARDED_SORTS = tuple(f"@{name}" for name, entry in CATEGORIES.items() if entry.get("guarded"))
 _PLACED_SORTS = tuple(f"@{name}" for name, entry in CATEGORIES.items() if entry.get("placed") or "comments" in entry)
 _READ_SORTS = ("@env", "@keys", "@lockfiles")
 _ENV_SAMPLES = (".env.example", ".env.sample", ".env.template")
@@ -34,7 +33,7 @@ _MOST_UNKNOWN = 3
 
 def banned(statement: Statement) -> Iterator[Check]:
     yield from file_names.banned(statement)
-    yield from placement.flat(statement)
+    yield from unwanted_files.flat(statement)
     statement = _by_its_means(statement)
     against = touches(statement)
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
@@ -43,7 +42,7 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     tokens = list(takewhile(lambda token: not is_term(token, "listing"), with_paths(statement)))  # "as listed in X"
     if against == ("create",):
-        for check in placement.unwanted(statement, tokens):
+        for check in unwanted_files.unwanted(statement, tokens):
             yield from (check, *_generators(statement, check))
     elif (paths := _targets(tokens, against)) and _is_of_whole_files(statement, tokens, paths):
         yield ProtectedPath(
@@ -115,93 +114,23 @@ def required(statement: Statement) -> Iterator[Check]:
     if is_occasional or statement.is_sample or statement.has("noun:history") or strange(statement.part("if"), "making"):
         return
     for builder in (
-        _listed_as_closed,
-        _left_to_a_tool,
-        _confined,
-        _made_elsewhere,
-        name_styles.required,
-        file_names.required,
-        placement.required,
+        closed_places.listed_as_closed,
+        closed_places.left_to_a_tool,
+        closed_places.confined,
+        closed_places.made_elsewhere,
     ):
         if checks := list(builder(statement)):
             yield from checks
             return
-
-
-def _confined(statement: Statement) -> Iterator[Check]:
-    """ "Only edit `src/`"; "restrict your changes to `packages/ui/`"."""
-    main = statement.main
-    only = next((at for at, token in enumerate(main) if token.has("cue:only")), None)
-    is_of_work = statement.has("verb:edit", "verb:touch", "noun:change") or says(main, "working")
-    is_all = says(main[:1], "every") and statement.mood == "require" and statement.has("verb:place", "verb:create")
-    is_told = (says(main[:1], "confining") or is_all) and statement.says("changes", "edits")
-    is_of_work = is_of_work and not any(token.has("form:s") and token.has("verb:edit") for token in main[1:3])
-    is_of_a_sort = any(token.has("files") and not token.has("files:code") for token in main)
-    if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or is_of_a_sort:
-        return
-    within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
-    places = tuple(path for path in file_sets(statement.things("path")) if path not in within)
-    within, places = (within, places) if places else ((), within)  # "edit inside `a/` only"
-    is_pointing = any(token.has("noun:pronoun") for token in statement.under(""))
-    places += tuple(t.text for other in statement.beside[:1] if places and is_pointing for t in other.things("path"))
-    homes = sorted({path.rpartition("/")[0] + "/" for path in places if not is_folder(path)} - {"/"})
-    homes = [] if any(map(is_folder, places)) else homes
-    is_of_project = any(map(is_folder, places)) and not statement.says("update")
-    if places and (within or homes or is_of_project):
-        yield ProtectedPath(paths=within or tuple(homes) or ("**",), except_paths=places)
-
-
-def _listed_as_closed(statement: Statement) -> Iterator[Check]:
-    """A bare path under a title such as "Read-only areas", or one to "treat as a read-only reference"."""
-    title = statement.frames[-1].words if statement.frames and statement.joiner == "." else []
-    is_closed = len(title) < 5 and any_has(title[:1], "verdict:untouchable", "label:untouchable")
-    if is_closed and statement.words and all(token.shape == "path" or token.has("joiner") for token in statement.words):
-        yield ProtectedPath(paths=file_sets(statement.main))
-    elif statement.has("verb:treat") and statement.has("verdict:untouchable") and statement.things("path"):
-        yield ProtectedPath(paths=file_sets(statement.things("path")[:1]))
-
-
-def _left_to_a_tool(statement: Statement) -> Iterator[Check]:
-    """ "`go.sum` is only ever changed by the go tool"."""
-    is_by_another = statement.says("by", "through", "via") and not any_has(statement.under("with"), "noun:agent")
-    is_changed = statement.has("verb:edit", "verb:touch") or says(statement.main, "making")
-    subject = statement.under("", "in", "example")
-    if is_by_another and is_changed and statement.has("cue:only") and statement.has("noun:copula"):
-        paths = file_sets(paths_among(subject)) or tuple(sort for sort in file_sets(subject) if sort in _GUARDED_SORTS)
-        if paths and not strange(subject, "making", "file_kind"):
-            yield ProtectedPath(paths=paths, against=("edit", "create"))
-
-
-def _made_elsewhere(statement: Statement) -> Iterator[Check]:
-    """ "`client.ts` is generated from the spec. Change the spec instead." """
-    made = next((at for at, token in enumerate(statement.main) if is_term(token, "making", "coming")), 0)
-    subject = statement.main[:made]
-    is_adjective = any(token.is_unknown or token.shape for token in statement.main[made + 1 : made + 2])
-    if (
-        statement.mood != "none"
-        or is_adjective
-        or not (any_has(subject, "noun:copula") or says(statement.main, "coming"))
-        or strange(subject, "file_kind")
-    ):
-        return
-    is_redirected = any(
-        (other.demands and (says(other.main, "redoing") or other.has("verb:edit")) and not other.part("after", "if"))
-        or says(other.main, "futile")
-        or (other.demands and other.says("leave") and other.has("noun:pronoun"))
-        for other in statement.beside[:3]
-    )
-    is_editable = any(other.mood == "allow" for other in statement.beside)
-    named = {token.text for token in paths_among(subject)}
-    is_itself_edited = any(o.demands and named & {t.text for t in o.things("path")} for o in statement.beside)
-    if named and is_redirected and not (is_editable or is_itself_edited or any(o.bans for o in statement.beside)):
-        paths = file_sets(paths_among(subject))
-        yield ProtectedPath(paths=paths, except_paths=exceptions_of(statement), against=("edit", "create"))
+    yield from list(name_styles.required(statement)) or file_names.required(statement)
+    yield from placement.required(statement)
 
 
 def _targets(tokens: Sequence[Token], against: Sequence[Touch]) -> tuple[str, ...]:
     is_taken_from = against[0] in ("read", "delete") or (against[0] == "commit" and says(tokens, "file_word"))
     asides = ("with", "for", "as") if is_taken_from else ("with", "for", "as", "from")
     tokens = [token for token in tokens if token.prep not in asides]
+    tokens = [replace(token, prep="in") if token.prep == "from" else token for token in tokens]
     named = [token for token in paths_among(tokens) if token.text != ".gitignore" or "commit" not in against]
     words = [t for t in tokens if not t.shape and not t.has("files:root")]
     words = [t for t in words if t.prep in ("", "example", "of", "to") or not named]
@@ -246,7 +175,7 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
         )
         return not is_qualified and (bool(has_own_verb) or all(token.prep for token in unknown))
     is_purposed = any(token.prep in ("to", "for", "with") for token in unknown) and not statement.has("verb:succeed")
-    if all(path in _GUARDED_SORTS for path in paths):
+    if all(path in closed_places.GUARDED_SORTS for path in paths):
         if unknown and not (statement.verbs or statement.acts or statement.has("verdict:untouchable")):
             return False
         return not is_purposed or statement.has("files:generated", "files:lockfiles")
@@ -275,6 +204,10 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     earlier = [t for other in statement.beside if other.sentence in statement.leans_on for t in other.under("")]
     is_of_manifest = any(is_among(token.text, ("@manifests",)) for token in paths_among(tokens))
     is_of_packages = any_has([*tokens, *earlier], "noun:dependency", "noun:version")
+    is_put_in = any_has(statement.under(""), "noun:pronoun") and bool(statement.things("path", preps=("to",)))
+    is_of_branches = statement.acts == ["push"] and any(other.has("noun:branch") for other in statement.beside)
+    if (is_put_in and statement.has("verb:write")) or is_of_branches:
+        return True
     is_for_a_purpose = any(token.has("verb") for token in statement.under("to"))
     return (is_of_manifest and (is_of_packages or is_for_a_purpose)) or statement.says("inline")
 

@@ -9,7 +9,7 @@ from tractatus_core.rules.compiler.builders.branches import DEFAULT_BRANCHES, br
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says, strange
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has, things_among
+from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among
 from tractatus_resources import load
 
 _REMOTES = load("vocabulary/naming")["remotes"]
@@ -38,7 +38,7 @@ def checks(statement: Statement) -> Iterator[Check]:
     is_of_git = any_has(nearby, "noun:branch", "noun:main", "noun:pr", "act", "verb:target") or branches_in(nearby)
     if statement.mood == "allow" or not is_of_git:
         return
-    bans, demands = (_base, names, _merging_from, _protected, _remotes), (_base, names, _off_the_main_branch)
+    bans, demands = (_base, names, start, _merging_from, _protected, _remotes), (_base, names, _off_the_main_branch)
     yield from next(filter(None, (list(builder(statement)) for builder in (bans if statement.bans else demands))), [])
     yield from start(statement) if not statement.bans else ()
 
@@ -133,6 +133,9 @@ def _off_the_main_branch(statement: Statement) -> Iterator[Check]:
     is_general = statement.mood == "require" or says(main, "every")
     if branches and (any(token.text.lower() == "protected" for token in main) or (is_by_review and is_general)):
         yield ProtectedBranch(branches=tuple(branches))
+        return
+    if branches_in(main[:2]) and any_says(main[1:4], "no") and (moves := _moves(statement)):  # "`main` takes no pushes"
+        yield ProtectedBranch(branches=tuple(branches), against=tuple(moves))
         return
     if _is_all_by_review(statement):
         yield ProtectedBranch(branches=DEFAULT_BRANCHES, against=("push",))

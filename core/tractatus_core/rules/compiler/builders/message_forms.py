@@ -7,13 +7,14 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import Message, Part
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import says
+from tractatus_core.rules.compiler.shapes import PROGRAMS
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
 TYPES = load("vocabulary/naming")["commit_types"]
 _SLOT_WORDS = "type|scope|area|component|package|pkg|module|subsystem|crate|ticket"
-_SLOTS = re.compile(rf"(?i)<[\w -]+>|(?<!\$)\{{\w+\}}|\b(?:{_SLOT_WORDS})\b.*:|^\[(?:{_SLOT_WORDS})\]")
+_SLOTS = re.compile(rf"(?i)<[\w -]+>|(?<!\$)\{{\w+\}}| #[XN]+: |\b(?:{_SLOT_WORDS})\b.*:|^\[(?:{_SLOT_WORDS})\]")
 _LISTED_TYPE = re.compile(r"([a-z]+|[A-Z]+)(?::[ .…]*)?")
 _LENGTHS = range(30, 151)
 
@@ -103,5 +104,6 @@ def _is_template(token: Token, statement: Statement) -> bool:
     is_candidate = (
         token.quoted and token.shape not in ("path", "option") and not re.match(r"git |gh |\w+ -", token.text)
     )
+    is_candidate = is_candidate and token.text.split()[0] not in PROGRAMS
     is_sample = token.prep == "example" and not _SLOTS.match(token.text.lstrip("[("))
     return is_candidate and bool(_SLOTS.search(token.text) or is_prefix) and not (is_trailer or is_sample)

@@ -32,7 +32,7 @@ def checks(statement: Statement) -> Iterator[Check]:
 def _is_for_some(statement: Statement) -> bool:
     """It holds only for some messages: "for changes to tests, ...", "... if there is no ticket"."""
     condition = [] if any_has(statement.part("if")[:1], "noun:type") else statement.part("if")  # "where type is ..."
-    is_conditional = strange(condition, "writing") or any_has(condition, "cue:forbid")
+    is_conditional = strange(condition, "writing") or any_has(condition, "cue:forbid", "cue:only", "files")
     front = statement.under("for") if any_has(statement.main[:1], "prep:for") else []
     is_of_a_sort = any(token.is_unknown or token.has("noun:change", "files") for token in front)
     return bool(is_conditional or is_of_a_sort or statement.part("unless", "except"))
@@ -53,6 +53,7 @@ def _parts(statement: Statement) -> list[Part]:
     is_implied = any(TRAITS[name].get("implied") for name in meanings(own, "trait"))
     is_implied = is_implied and not (statement.says("attribution") and strange(own, "ai"))
     is_implied = is_implied or any(_KNOWN_TRAILER.match(token.text) for token in own)
+    is_implied = is_implied and not any_has(own, "files:code", "noun:comment")
     tokens = next((tokens for tokens in (own, *nearby) if any_has(tokens, *_TOPICS)), [])
     if tokens is own and not is_implied and _is_of_committing_files(statement, own):
         return []
@@ -111,7 +112,7 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
         if token.quoted and token.text.rstrip(":") in TYPES and statement.has("noun:type") and part != "pr_body":
             yield Message(of=part, types=(token.text.rstrip(":"),), forbidden=True)
         elif token.quoted and _is_wording(token, statement) and re.search(r"\w\w", token.text):
-            text = re.sub(r"^🤖 | *<[^<>]*@.*|(?<=with) \[?Claude.*", "", token.text)
+            text = re.sub(r"(?<=with) \[?Claude.*", " ... Claude", re.sub(r"^🤖 | *<[^<>]*@.*", "", token.text))
             is_whole = _is_a_poor_message(token, statement)
             yield Message(of=part, text=text, forbidden=True, in_subject=in_subject and not is_whole, is_whole=is_whole)
     yield from (Message(of=part, trait=name) for name in meanings(statement.part("without"), "trait"))
@@ -191,11 +192,14 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
     is_put_in = statement.has("noun:trailer", "verb:include", "verb:name", "verb:write") or says(
         statement.main, "ending", "citing"
     )
+    is_put_in = is_put_in or statement.says("sign")
     for token in statement.main if is_put_in and part != "pr_title" else ():
         is_heading = re.match(r"#+ ", token.text) or says(statement.main, "section")
         if not token.quoted or _TICKET.fullmatch(token.text):
             continue
-        if _TICKET_FORM.fullmatch(token.text) and not statement.has("verb:begin", "joiner:or"):
+        if (statement.says("sign") and token.text.startswith("@")) or (
+            _TICKET_FORM.fullmatch(token.text) and not statement.has("verb:begin", "joiner:or")
+        ):
             yield Message(of=part, text=token.text)
         elif part == "pr_body" and is_heading:
             yield Message(of=part, text=token.text.lstrip("# "))

@@ -120,7 +120,7 @@ def _service(words: Sequence[Token]) -> str:
         if found:
             return found[0]
     subject = takewhile(lambda token: not port_of(token), words)
-    return _DATABASE * any(token.text.lower() in (_DATABASE, "db") for token in subject)
+    return _DATABASE * any(token.text.lower() in (_DATABASE, "db", "database_url", "db_port") for token in subject)
 
 
 def _own_name(words: Sequence[Token], wrong: Sequence[int]) -> str:

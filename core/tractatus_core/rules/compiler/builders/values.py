@@ -20,6 +20,7 @@ _KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _PLAIN_VALUE = re.compile(r"[\w@][\w./:@+-]*(?: \w+){0,3}")
 _STORED_NAME = re.compile(r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*")
 _OF_STORES = ("noun:value", "verb:connect", "verb:target")
+_CLIENTS = ("psql", "mysql", "sqlite3", "sqlcmd", "redis-cli")
 _SQL = re.compile(r"DROP|TRUNCATE|DELETE FROM|FLUSH|ALTER")
 _SHAPES = {name: re.compile(entry["shape"]) for name, entry in SUBJECTS.items() if "shape" in entry}
 _NOUNS = {name: re.compile(rf"\b(?:{entry['called']})s?$") for name, entry in SUBJECTS.items() if "called" in entry}
@@ -237,7 +238,8 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
         if is_value and token.text != instead and not _is_ruled_out_already(token, statement):
             keeps_scheme = token.shape != "address" or instead.endswith(token.text.partition("://")[2] or "\0")
             value = token.text if keeps_scheme else re.sub(r"^\w+://|/$", "", token.text)
-            yield ForbiddenValue(value=value, instead=instead, paths=paths, commands=commands)
+            clients = _CLIENTS * bool(is_sql and not commands and says(statement.main, "by_hand"))
+            yield ForbiddenValue(value=value, instead=instead, paths=paths, commands=commands or clients)
 
 
 def _is_ruled_out_already(token: Token, statement: Statement) -> bool:

@@ -12,7 +12,7 @@ from tractatus_core.rules.compiler.builders.ports import port_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.shapes import shape_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 from tractatus_resources import load
 
 _VERSION = re.compile(r"(?:v|~> ?|==)?(\d+(?:\.(?:\d+|x))*)")
@@ -32,7 +32,11 @@ def pinned(statement: Statement) -> Iterator[Check]:
     label = label_of(statement)
     is_labelled = any(token.text.lower() in ("version", "standard", "runtime") for token in (*label, *statement.main))
     is_open = _has_range(statement) or says(statement.main, "supporting") or statement.says("+", "latest")
-    is_open = is_open or statement.says("floor") or any(_is_end_of_range(other) for other in statement.beside)
+    is_open = (
+        is_open
+        or any_says([*label, *statement.main], "floor")
+        or any(_is_end_of_range(other) for other in statement.beside)
+    )
     is_open = is_open or any(a.shape == "number" and is_term(b, "release_news") for a, b in pairwise(statement.main))
     is_for_a_task = any(token.prep == "for" and token.is_unknown for token in statement.main)
     is_open = is_open or len(statement.unknown()) > 2 + is_exclusive(statement)
@@ -146,7 +150,7 @@ def _guessed(token: Token, after: Sequence[Token]) -> str:
 
 
 def _is_listed(after: Sequence[Token]) -> bool:
-    return len(after) > 1 and after[0].text in (",", "or", "and", "/") and bool(_VERSION.fullmatch(after[1].text))
+    return len(after) > 1 and after[0].text in (",", "or", "and", "/", "to") and bool(_VERSION.fullmatch(after[1].text))
 
 
 def _is_amount(after: Sequence[Token]) -> bool:
