@@ -208,6 +208,8 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     is_of_branches = statement.acts == ["push"] and any(other.has("noun:branch") for other in statement.beside)
     if (is_put_in and statement.has("verb:write")) or is_of_branches:
         return True
+    if any(token.text == "part" for token in statement.under("as")):  # "as part of other work"
+        return True
     is_for_a_purpose = any(token.has("verb") for token in statement.under("to"))
     return (is_of_manifest and (is_of_packages or is_for_a_purpose)) or statement.says("inline")
 

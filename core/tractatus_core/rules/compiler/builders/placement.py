@@ -28,7 +28,7 @@ def sorts_of(tokens: Sequence[Token]) -> list[str]:
     """The files that some words name, as far as they can be told by their names wherever they are."""
     tokens = [token for token in tokens if token.prep in ("", "of", "for", "example")]
     paths = [token for token in paths_among(tokens) if not (token.prep == "example" and "/" in token.text.strip("*/"))]
-    if patterns := [glob_of(token.text) for token in paths if "*" in glob_of(token.text)]:
+    if patterns := [glob_of(token.text) for token in paths if re.search(r"\*.*\.|\..*\*", glob_of(token.text))]:
         return patterns
     named = file_sets([_as_sort(token) for token in tokens if not token.shape or token.text.lower() in CATEGORIES])
     sorts = [[CATEGORIES[part[1:]].get("by_name", part) for part in name.split(BOTH)] for name in named]

@@ -136,8 +136,10 @@ def _fits(subject: str, value: str, statement: Statement) -> bool:
     entry = SUBJECTS[subject]
     nearby = " ".join(token.text for token in (*statement.tokens, *statement.surroundings))
     is_of_its_tool = re.search(entry.get("near", ""), nearby, re.IGNORECASE)
-    is_of_its_tool = is_of_its_tool and not re.search(entry.get("far", "(?!)"), nearby, re.IGNORECASE)
-    return bool(is_of_its_tool and re.fullmatch(entry.get("looks", r"[a-z][a-z0-9_./:@-]*"), value))
+    is_a_namesake = re.search(entry.get("far", "(?!)"), nearby, re.IGNORECASE)
+    return bool(
+        is_of_its_tool and not is_a_namesake and re.fullmatch(entry.get("looks", r"[a-z][a-z0-9_./:@-]*"), value)
+    )
 
 
 def _setting_at(tokens: Sequence[Token], at: int) -> str:
