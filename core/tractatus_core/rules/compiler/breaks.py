@@ -94,7 +94,8 @@ def front_end(tokens: Sequence[Token]) -> int:
             if at > 2 and any_says([token], "you") and any_has(rest[:1], "cue:require") and tokens[at - 1].has("form"):
                 return at  # "Once X has changed you must ..."
             is_imperative = token.has("form:base") and token.has("verb:run", "verb:use") and not is_own
-            if is_imperative or (token.has("cue") and not any_has(tokens[max(1, at - 2) : at], "noun:agent")):
+            is_cue = token.has("cue") and not (at == 1 and token.has("cue:only"))
+            if is_imperative or (is_cue and not any_has(tokens[max(1, at - 2) : at], "noun:agent")):
                 return at
     return len(tokens)
 
@@ -145,7 +146,8 @@ def _belongs_to_host(aside: Sequence[Token]) -> bool:
 
 def _says_something(aside: Sequence[Token]) -> bool:
     is_more_than_a_word = len(aside) > 1 and any_has(aside, "cue", "mark:hedge", "trait", "noun:limit")
-    return is_more_than_a_word or is_order(aside) or any_has(aside, "verdict")
+    is_timing = any_has(aside, "link:before") and any_has(aside, "act", "noun:message", "noun:pr")
+    return is_more_than_a_word or is_timing or is_order(aside) or any_has(aside, "verdict")
 
 
 def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str:
@@ -240,7 +242,9 @@ def _ends_sentence_part(left: Sequence[Token], token: Token) -> bool:
 
 
 def _has_own_verb(words: Sequence[Token]) -> bool:
-    return any(t.has("form:base", "form:s") and not t.has("noun", "mark", *THING_TAGS) for t in words[1:-1])
+    return any(
+        t.has("form:base", "form:s", "verb:include") and not t.has("noun", "mark", *THING_TAGS) for t in words[1:-1]
+    )
 
 
 def _has_contrast(tokens: Sequence[Token]) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tractatus_core.rules.compiler.pronouns import topic_of
-from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
+from tractatus_core.rules.compiler.statements import Statement, is_referent
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
 _OF_PRACTICE = ("noun:agent", "verb:use", "verb:place", "verb:target", "verb:run", "noun:copula")
 _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "verb:run", "noun:message")
@@ -15,7 +15,14 @@ _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "v
 
 def contrasts(statement: Statement, following: Statement | None) -> Iterator[Statement]:
     rejected, kept = _sides(statement, following)
-    if not rejected or statement.bans or _only_describes(statement) or _is_only_an_instance(rejected, kept):
+    is_of_nothing = any_says(statement.main[:1], "it", "this") and not any(map(is_referent, rejected))
+    if (
+        not rejected
+        or is_of_nothing
+        or statement.bans
+        or _only_describes(statement)
+        or _is_only_an_instance(rejected, kept)
+    ):
         return
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
     places = [token for token in kept if _is_place(token) and not is_placing]

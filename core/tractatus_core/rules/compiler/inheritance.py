@@ -127,7 +127,8 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
     has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown() and statement.joiner in "-:"
-    if has_own_object and statement.mood == "order":
+    is_remark = statement.joiner == "-" and not things_among(statement.words[:1])
+    if has_own_object and (statement.mood == "order" or is_remark):
         return False  # "No globals - use X"
     if lead.bans and statement.mood == "none" and _stands_alone(statement):
         return False

@@ -170,6 +170,10 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
         return "none" if subject else "forbid" if is_habit or is_policy else "order"
     if word == "does not" and not before:  # "(does not use X)" goes on about something else
         return "none"
+    if word == "no" and (
+        any_says(before[-1:], "get", "gets") or (any_says(before[-1:], "takes") and any_has(after, "act"))
+    ):
+        return "forbid"  # "`main` takes no commits"
     is_aimed = not subject or word.startswith(_MODALS) or any_has(before, "cue:require") or is_order(before)
     is_passive = verb.has("form:ed", "form:base") and any_has([*before, *after[:1]], "noun:copula") and word != "not"
     return "forbid" if is_aimed or is_passive or verb.has("prep:to") or _is_policy(before, word, verb) else "none"

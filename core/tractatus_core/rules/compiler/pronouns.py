@@ -23,8 +23,9 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     earlier = earlier[-_FARTHEST:]
     _resolve_place(statement, earlier)
     _resolve_host(statement, earlier)
+    _resolve_timing(statement, earlier)
     if statement.says("one"):  # another of the kind that was just named
-        earlier = earlier[-1:]
+        earlier = [replace(other, main=other.under("", "example", "of")) for other in earlier[-1:]]
     if statement.bans and statement.has("noun:pronoun") and statement.has(*_OF_FILES) and _lacks_object(statement):
         timing = Statement(main=statement.part("if", "after"))  # "Once a migration is merged, never change it."
         statement.main += topic_of(timing, wants_path=True)
@@ -32,7 +33,8 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
         return
     wants_path = statement.has(*_OF_FILES, "act:commit", "act:stage", "act:push")
     wants_path = wants_path or (statement.has("verb:create") and (statement.has("sign:file") or statement.says("one")))
-    is_entry = statement.joiner == "-" and not wants_path and any(other.things("command") for other in earlier[:1])
+    is_entry = "-" in (statement.joiner, *(other.joiner for other in earlier[-1:] if statement.joiner == "("))
+    is_entry = is_entry and not wants_path and any(other.things("command") for other in earlier[:1])
     earlier = (
         earlier[-2:-1] if statement.says("the former") and len(earlier) > 1 and earlier[-1].joiner == "→" else earlier
     )
@@ -134,6 +136,17 @@ def _resolve_host(statement: Statement, earlier: Sequence[Statement]) -> None:
         statement.leans_on.append(hosts[-1].sentence)
 
 
+def _resolve_timing(statement: Statement, earlier: Sequence[Statement]) -> None:
+    """ "Run `a` first; `b` comes only after it." """
+    named = [other for other in earlier[-1:] if other.things("command") and not other.bans]
+    for part in (
+        statement.parts.get(name, []) for name in ("before", "after") if named and statement.things("command")
+    ):
+        is_vague = not any(token.is_unknown or is_referent(token) for token in part)
+        if is_vague and any_says(part, "it", "that", "both", "them"):
+            part[:] = [*(t for t in part if t.has("link")), *named[0].things("command")]
+
+
 def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
     """ "`core/` runs in browsers. It may not import `fs`", "nothing in it", "no commits there"."""
     is_subject = any(token.text.lower() in ("it", "they") for token in statement.main[:1]) and things_among(
@@ -169,12 +182,12 @@ def _lacks_object(statement: Statement) -> bool:
         return False
     is_placed = statement.has("verdict:forbid") and not statement.has("verb")  # "Not allowed in `src/`."
     is_placed = is_placed or (
-        any_says(statement.under(""), "one", "it", "them") and statement.has("verb:create", "verb:use")
+        any_says(statement.under(""), "one", "it", "them") and statement.has("verb:create", "verb:use", "verb:write")
     )
     own = [
         token
         for token in filter(is_referent, statement.main)
-        if not (is_placed and token.prep == "in")
+        if not (is_placed and token.prep in ("in", "to"))
         and (token.shape or not (token.prep in ("in", "to", "with", "for") or token.has("verb")))
     ]
     is_subjectless = statement.joiner == "," and any_has(statement.main[:1], "cue") and statement.has("noun:copula")

@@ -63,7 +63,7 @@ def _time_entries(found: Sequence[Statement]) -> None:
     """ "`make fmt` - run before each commit"."""
     entry = None
     for statement in found:
-        is_gloss = statement.joiner in "-:" or (statement.joiner == "(" and statement.has("verb:run"))
+        is_gloss = statement.joiner in "-:" or (statement.joiner == "(" and statement.has("verb:run", "noun:pronoun"))
         if statement.things("command") or not is_gloss:
             entry = statement if statement.things("command") else None
         elif entry:

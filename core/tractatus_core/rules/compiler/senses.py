@@ -73,6 +73,12 @@ def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -
         return "noun:green"  # "`x` must report no warnings"
     if word == "where" and any_says(before[-1:], ",") and len(before) > 2:
         return "link:reason"
+    if word == "outside" and any_says(before[-1:], "no", "any", "an"):
+        return "mark:filler"
+    if word == "all" and things_among(before[-1:]) and any_has(after[:1], "cue", "verdict", "verb"):
+        return "mark:filler"  # "`a` and `b` all need ..."
+    if word == "after" and any_says(before[-3:], "name", "named"):
+        return "prep:as"
     if word == "or" and any_says(before[-1:], ",") and any_says(after[1:4], "will"):
         return "link:reason"  # "..., or the build will fail"
     if token.has("form:ed") and token.has("noun:existing") and any_has(after[:1], "sign:file"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tractatus_core.rules.compiler.lexicon import Tags, lexicon, longest_phrases
-from tractatus_core.rules.compiler.shapes import EVERYDAY, PROGRAMS, Shape, shape_of, shape_of_word
+from tractatus_core.rules.compiler.shapes import EVERYDAY, PACKAGES, PROGRAMS, Shape, shape_of, shape_of_word
 from tractatus_core.rules.compiler.unmarked import with_code_marks
 from tractatus_resources import load
 
@@ -108,9 +108,14 @@ def _pieces(sentence: str) -> Iterator[Token]:
             is_prose = " " in quote and quote.split()[0] not in PROGRAMS
             is_word = quote.isalpha() and quote.islower() and quote not in PROGRAMS
             yield Token(quote, shape="text" if is_prose or is_word else shape_of(quote), quoted=True)
-        elif word := match["word"]:
+        elif (word := match["word"]) and not _is_owner(word, match.string[match.end() : match.end() + 40]):
             word = word if re.fullmatch(r"[ei]\.[ge]\.|\.", word) else word.rstrip(".'") or word
             yield from map(Token, _words(word, bool(_NOUN_NEXT.match(match.string, match.end()))))
+
+
+def _is_owner(word: str, following: str) -> bool:
+    """ "jest's `fail()`" is about no run of jest."""
+    return word.endswith("'s") and word[:-2].lower() in PROGRAMS and bool(re.match(r"(?: \w+)? `\w+[.(]", following))
 
 
 def _words(word: str, is_before_noun: bool) -> list[str]:
@@ -119,7 +124,7 @@ def _words(word: str, is_before_noun: bool) -> list[str]:
     word = word if (word.lower(),) in lexicon() or word.lower() == "user's" else word.removesuffix("'s")
     if "/" in word and (word.lower(),) not in lexicon():
         halves = word.split("/")
-        is_known = all(half.lower() in PROGRAMS for half in halves) or all(
+        is_known = all(half.lower() in PROGRAMS or half in PACKAGES for half in halves) or all(
             (half.lower(),) in lexicon() for half in halves
         )
         if is_known and all(halves) and (halves[0].lower() in PROGRAMS or not shape_of_word(word)):

@@ -13,10 +13,11 @@ _LOOKS = (
     r"[\w/-]*\*[\w*/-]*\.\w+|(?:[\w.-]+/)+|\.\./",  # a glob or a folder
     r"(?:crates|internal|cmd|pkg|services|modules|vendor|bin|scripts)/[\w/-]+|\w+::(?:\w+::)*\w*",
     r"set -[euox]+(?: pipefail)?|gh (?:pr|issue|release|repo) [a-z]+",
+    r"#pragma once",
     r"SELECT \*|except:(?= (?:clause|block))",
 )
 _CODE = re.compile(rf"{_MARKED}|(?<![^\s(])(?P<code>{'|'.join(_LOOKS)})(?=[.,;:)]*(?:\s|$))")
-_HINT = re.compile(r"[/(={*!:]|set -|gh ")
+_HINT = re.compile(r"[/(={*!:#]|set -|gh ")
 
 
 def with_code_marks(sentence: str) -> str:

@@ -26,6 +26,9 @@ SPELLED_OUT = [
     ("Tests are run by `tox`. Never add `-q` to it.", "`tox -q`"),
 ]
 PARTED = [
+    ("`buf lint` - checks the schemas (do this before every commit)", "`buf lint`"),
+    ("`stubs/` gets no new files.", "`stubs/`"),
+    ("No outside clients such as `boto3`.", "`boto3`"),
     ("`alert()` is never called.", "`alert()`"),
     ("Once a schema has changed you must run `buf lint` before committing.", "`buf lint`"),
     ("`helm rollback` is for when I ask, not otherwise.", "`helm rollback`"),
@@ -42,6 +45,7 @@ PARTED = [
     ("`*.tfstate` never gets committed.", "`*.tfstate`"),
 ]
 REFERRED_BACK = [
+    ("Run `buf lint` first; `buf push` comes only after it.", "`buf lint`"),
     ("`tox -e gpu` needs a card that this box lacks. Don't run it.", "`tox -e gpu`"),
     ("`stubs/` is made from the spec. Change the spec; don't touch the output.", "`stubs/`"),
     ("`helm rollback` loses data, so never do that.", "`helm rollback`"),
@@ -98,6 +102,7 @@ def test_a_roundabout_rule_is_enforced(wording, thing):
         "Permission checks require `requests`.",
         "| Command | Needs approval |\n|-|-|\n| `tox` | No |",
         "Quick run (no network):\n- `tox`",
+        "No fancy routers - we switch on `location.hash`.",
         "Nothing forbids `alert()`.",
         "<never>\n- guess\n</never>\n\n<usual>\n- run `helm rollback`\n</usual>",
         "Settings are kept in `app.toml`. We have no ini files, so don't create one.",
