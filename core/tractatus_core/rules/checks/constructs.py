@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import re2
 
 from tractatus_core.rules.checks import snippets
+from tractatus_core.rules.checks.base import either
 from tractatus_core.rules.checks.source import Region
 from tractatus_resources import load
 
@@ -43,7 +44,11 @@ def for_enclosure(name: str) -> Search:
 
 
 @lru_cache(maxsize=1024)
-def for_import(module: str) -> Search:
+def for_import(module: str, names: tuple[str, ...] = ()) -> Search:
+    if names:
+        what = either(f"`{name}`" for name in names)
+        sample = f'import {{ {names[0]} }} from "{module.replace("*", "x")}"'
+        return Search(f"an import of {what} from `{module}`", snippets.named_import_pattern(module, names), sample)
     return Search(f"an import of `{module}`", snippets.import_pattern(module), f'import "{module.replace("*", "x")}"')
 
 
@@ -54,7 +59,7 @@ def for_code(code: str) -> Search:
         region = "anywhere"
     elif re.search(_CODE["in_strings"], code):
         region = "uncommented"
-    files = ("@code", "@config") if re.search(r"[:=]|^[A-Z]+ |^<[A-Z]", code) else ("@code",)
+    files = ("@code", "@config") if re.search(_CODE["in_settings"], code) else ("@code",)
     called = re.fullmatch(r"(\w+)\(", snippets.opening(code))
     definition = rf"\b(?:def|function|fn|func|fun) +{called[1]} *\(" if called else ""
     return Search(f"`{code}`", snippets.code_pattern(code), snippets.code_sample(code), region, files, definition)

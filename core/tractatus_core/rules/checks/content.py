@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal, Self
 
@@ -36,6 +37,7 @@ class ForbiddenContent(BaseCheck):
     named: str = ""  # a construct
     regex: str = ""
     example: str = ""  # a line that `regex` finds
+    names: tuple[str, ...] = ()  # limits `imports` to these, out of that module
     used_as: str = ""  # the one use of `code` that is banned, such as "thrown"
     within: Region | None = None
     inside: str = ""  # "async", "loop", "constructor", or code that opens the block
@@ -107,7 +109,8 @@ class ForbiddenContent(BaseCheck):
         if self.named and CONSTRUCTS[self.named].get("opposite", "") == getattr(other, "named", None) != "":
             return True
         wanted = other.demands()
-        return self.imports in wanted or (any(map(compiled(self._search().pattern).search, wanted)) and not self.unless)
+        is_wanted = self.imports in wanted and not self.names
+        return is_wanted or (any(map(compiled(self._search().pattern).search, wanted)) and not self.unless)
 
     def _applies_to(self, name: str, search: Search) -> bool:
         """A path that names a sort of file outright speaks for itself; a folder holds files of all sorts."""
@@ -130,7 +133,11 @@ class ForbiddenContent(BaseCheck):
         nearby = source.statement_at(offset)
         if self.unless_noted and compiled(NOTES[self.unless_noted]["pattern"]).search(nearby.replace(found, "", 1)):
             return True
-        return any(compiled(constructs.for_code(code).pattern).search(nearby) for code in self.unless)
+        around = "\n".join([nearby, *source.openers_of(offset)])
+        return any(
+            compiled(constructs.for_code(code).pattern).search(around if code.endswith("(...)") else nearby)
+            for code in self.unless
+        )
 
     def _enclosure(self) -> Search:
         if self.inside in ENCLOSURES:
@@ -141,7 +148,7 @@ class ForbiddenContent(BaseCheck):
         if self.named:
             return constructs.for_construct(self.named)
         if self.imports:
-            return constructs.for_import(self.imports)
+            return constructs.for_import(self.imports, self.names)
         if self.regex:
             return Search(f"text that matches `{self.regex}`", f"(?m){self.regex}", self.example)
         return constructs.for_use(self.code, self.used_as) if self.used_as else constructs.for_code(self.code)
@@ -151,17 +158,22 @@ class RequiredContent(BaseCheck):
     """Text that a new file must have, such as a header."""
 
     kind: Literal["required_content"] = "required_content"
-    text: str = Field(pattern=r"\w|^---$")  # `|` parts alternatives; `<year>` and the like stand for anything
+    # `|` parts alternatives; `<year>` and the like stand for anything.
+    text: str = Field(pattern=r'\w|^(?:---|/\*\*|""")$')
     at_top: bool = True
+    kept: bool = False  # no file need have it, but one that has it keeps every one
     paths: tuple[FileSet, ...] = ("@code",)
     except_paths: tuple[FileSet, ...] = ()
 
     def describe(self) -> str:
         texts = either(f"`{text}`" for text in self.text.split("|"))
-        return f"leaving out {texts}{' at the top' * self.at_top}{in_places(self.paths, self.except_paths)}"
+        act = f"removing {texts}" if self.kept else f"leaving out {texts}{' at the top' * self.at_top}"
+        return act + in_places(self.paths, self.except_paths)
 
     def examples(self) -> Examples:
-        return write_examples(file_sets.sample(self.paths, self.except_paths), "x = 1", self.text.split("|")[0])
+        path, text = file_sets.sample(self.paths, self.except_paths), self.text.split("|")[0]
+        stopped, passed = write_examples(path, "x = 1", text)
+        return Examples(replace(stopped, files={path: text}) if self.kept else stopped, passed)
 
     def cues(self) -> Cues:
         return Cues(paths=file_sets.cues_of(self.paths))
@@ -169,19 +181,25 @@ class RequiredContent(BaseCheck):
     def violations(self, scene: Scene) -> Iterator[Violation]:
         for change in scene.written(self.paths, self.except_paths):
             after, name = change.after or "", scene.name(change.path)
+            if self.kept:
+                if is_known(after) and after.count(self.text) < (change.before or "").count(self.text):
+                    yield Violation(f"removes `{self.text}` from {name}", "Leave it in.", names=(self.text,))
+                continue
             is_held = change.created or self._is_in(change.before or "")  # an old file that lacks it may stay so
             is_source = file_sets.is_among(name, ("@code", *filter(_names_a_sort, self.paths)))
             if is_held and is_source and after.strip() and is_known(after) and not self._is_in(after):
                 yield Violation(f"writes {name} without `{self.text.split('|')[0]}`", "Add it.")
 
     def demands(self) -> Sequence[str]:
-        return (self.text,)
+        return () if self.kept else (self.text,)
 
     def _is_in(self, text: str) -> bool:
         if self.text == FRONT_MATTER:
             return text.lstrip("\ufeff").startswith(FRONT_MATTER)
         if self.at_top:
             text = "\n".join(text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+        if not re.search(r"\w", self.text):
+            return self.text in text
         choices = (
             re.findall(r"[^\W\d]+|\d{1,3}\b", re.sub(r"<[\w -]+>|\{\w+\}|\d{4}|YYYY", "", choice))
             for choice in self.text.split("|")

@@ -8,7 +8,15 @@ from typing import Literal
 
 from tractatus_core.effects.model import Run
 from tractatus_core.rules.checks import command_patterns, file_sets
-from tractatus_core.rules.checks.base import BaseCheck, Cues, Examples, Violation, either, shell_examples
+from tractatus_core.rules.checks.base import (
+    BaseCheck,
+    Cues,
+    Examples,
+    Violation,
+    either,
+    shell_examples,
+    write_examples,
+)
 from tractatus_core.rules.checks.content import compiled, in_places
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
@@ -25,14 +33,18 @@ class NewDependency(BaseCheck):
     kind: Literal["dependency"] = "dependency"
     packages: tuple[str, ...] = ()  # empty for any that the project does not have yet
     except_dev: bool = False
+    by_hand: bool = False  # only an edit of the manifest counts, and not the package manager's command
     paths: tuple[FileSet, ...] = ()  # the folders whose manifests it holds for
 
     def describe(self) -> str:
         packages = either(f"`{name}`" for name in self.packages)
         what = f"{packages} as a dependency" if packages else f"a {'runtime ' * self.except_dev}dependency"
-        return f"adding {what}{in_places(self.paths, ())}"
+        return f"adding {what}{' by editing a manifest' * self.by_hand}{in_places(self.paths, ())}"
 
     def examples(self) -> Examples:
+        if self.by_hand:
+            folder = file_sets.sample(self.paths).rpartition("/")[0] if self.paths else "."
+            return write_examples(f"{folder}/requirements.txt", [*self.packages, "six"][0], "# none")
         enter = f"cd {file_sets.sample(self.paths).rpartition('/')[0]} && " if self.paths else ""
         name = [*self.packages, "left-pad"][0].replace("*", "x")
         return shell_examples(f"{enter}npm install {name}", f"{enter}npm install")
@@ -44,9 +56,8 @@ class NewDependency(BaseCheck):
         return Cues(runs=cues, text=cues)
 
     def violations(self, scene: Scene) -> Iterator[Violation]:
-        added = [
-            name for run in scene.runs if not run.script and scene.reaches(run) for name in self._installed(run, scene)
-        ]
+        runs = [run for run in scene.runs if not (run.script or self.by_hand) and scene.reaches(run)]
+        added = [name for run in runs for name in self._installed(run, scene)]
         for change in scene.written(self.paths):
             before, after = (self._declared(change.path, text or "") for text in (change.before, change.after))
             added += sorted(after - before)
@@ -105,5 +116,6 @@ def _is_same(name: str, package: str) -> bool:
             f"{package}.*",
             f"*.*:{package}-*",
             f"{package}:*",
+            f"@{package}/*",
         )
     )

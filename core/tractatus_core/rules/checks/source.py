@@ -24,6 +24,9 @@ _PARTS = {
     "//": r"/(?<![:\\]/)/[^\n]*",
     "#": r"#(?<!\S#)[^\n]*",
     "--": r"--[^\n]*",
+    ";": r";[^\n]*",
+    "%": r"%[^\n]*",
+    "(*": r"\(\*(?s:.*?)(?:\*\)|\Z)",
     "/*": r"/\*(?s:.*?)(?:\*/|\Z)",
     "<!--": r"<!--(?s:.*?)(?:-->|\Z)",
     '"""': r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)",
@@ -35,6 +38,7 @@ _PARTS = {
 _QUOTES = "\"'`"
 _RUST_TESTS = re.compile(r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]")
 _COMMENT_LINE = re.compile(r"\s*(?://|#|/?\*|--|\{/\*)")
+_OPEN_TAG = re.compile(r"(?<!\w)<[A-Za-z][\w.-]*\s(?:[^<>;]|=>)*\Z")
 _REACH = 600
 _FARTHEST_OPENER = 4_000
 _SPANS_AT_ONCE = 200
@@ -74,6 +78,8 @@ class Source:
 
     def statement_at(self, offset: int) -> str:
         """Its line, with the comments just above and the lines that its brackets or its tag run on to."""
+        if tag := _OPEN_TAG.search(self.text, max(0, offset - _REACH), offset):  # it is one of a tag's attributes
+            offset = tag.start()
         *above, start = self.text[max(0, offset - _REACH) : offset].split("\n")
         comments = takewhile(_COMMENT_LINE.match, reversed(above))
         lines: list[str] = []

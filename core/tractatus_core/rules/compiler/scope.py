@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from tractatus_core.rules.checks.file_sets import BOTH, is_among
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
+from tractatus_resources import load
+
+INLINE_TESTS = "#[cfg(test)]"
+
+_DOTTED = re.compile(r"[a-z_]+(?:\.[a-z_]+){2,}")
+_OWNING = load("vocabulary/code")["owning"].split()
 
 
 class Scope(NamedTuple):
@@ -64,7 +70,7 @@ def singular(word: str) -> str:
 def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
     """For a rule about what files hold."""
     own = [token for token in _places(statement) if token not in leaving_out]
-    paths = places_of(own, names_too=True) or _from_frames(statement)
+    paths = places_of(own, names_too=True) or _from_opening(statement) or _from_frames(statement)
     excepted = [*exceptions_of(statement), *_homes(statement)]
     is_of_production = any_has([*statement.main, *statement.part("if"), *statement.surroundings], "noun:production")
     if is_of_production or any_has(statement.under("in"), "noun:runtime"):
@@ -77,6 +83,7 @@ def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
 def exceptions_of(statement: Statement) -> tuple[str, ...]:
     own = {token.text for token in statement.main if token.shape}
     found = list(places_of(statement.part("except", "unless"), names_too=any_has(statement.part("except"), "prep:in")))
+    found += ["@tests" for token in statement.part("except", "unless") if token.text == INLINE_TESTS]
     excepting = [
         other for other in statement.beside if other.says("exception", "excepted", "exempt") and not other.bans
     ]
@@ -94,7 +101,11 @@ def _homes(statement: Statement) -> tuple[str, ...]:
     """Where a banned thing belongs: "go through `env.ts`", "it is read in `a.ts`, and no other file may"."""
     others = [other for other in statement.beside if not other.bans]
     if any(other.bans and other.has("sign:other", "sign:elsewhere") for other in (statement, *statement.beside)):
-        return file_sets([token for other in others for token in other.tokens if token.shape == "path"])
+        modules = [t.text for other in others for t in other.under("from", "in") if _DOTTED.fullmatch(t.text)]
+        paths = file_sets([token for other in others for token in other.tokens if token.shape == "path"])
+        return (*paths, *(f"{module.replace('.', '/')}{end}" for module in modules for end in (".*", "/")))
+    if owners := [other for other in others if other.says(*_OWNING) and other.things("path")]:
+        return file_sets([token for other in owners for token in other.things("path")])
     is_wrapped = statement.says("directly", "direct", "raw") or statement.is_contrast
     told = [token.text for other in others if other.demands and is_wrapped for token in other.things("path")]
     return tuple(
@@ -131,12 +142,14 @@ def _places(statement: Statement) -> list[Token]:
         and main[cue].has("cue")
         and not any_has(main[cue:], "noun:copula")
     )
+    is_subject_first = is_subject_first or (cue > 0 and any_says(main[cue + 1 : cue + 2], "no"))  # "models get no X"
     subject = [t for t in main[:cue] if is_subject_first and t.shape != "name"]
     placed = [
         t
         for t in main
         if t.prep in ("in", "out")
         or (t.prep == "on" and t.has("files"))
+        or (t.prep == "of" and statement.says("stay out", "stays out"))
         or (t.prep in ("for", "to", "from") and t.shape != "name")
     ]
     placed += [
@@ -145,6 +158,9 @@ def _places(statement: Statement) -> list[Token]:
     if statement.has("verb:import"):  # "never import from X" says what, and "import X from Y" where
         is_what = not any(t.shape and t.prep in ("", "example") and t not in subject for t in main)
         placed = [t for t in placed if not (t.prep == "from" and is_what)]
+    if statement.has("verb:import"):  # where the subject gets a thing is not where the subject is
+        placed = [t for t in placed if not (t.prep == "from" and t in main[:cue])]
+        subject = [t for t in subject if t.prep != "from"]
     languages = [token for token in main if token.has("language")]
     found = [*subject, *placed, *languages, *statement.part("if")]
     return [
@@ -158,6 +174,25 @@ def _places(statement: Statement) -> list[Token]:
     ]
 
 
+def _from_opening(statement: Statement) -> tuple[str, ...]:
+    """A ban with no subject shares what its passage opens with: "In `src/`, log; no prints", "`db/`: models. No X"."""
+    if not (statement.beside and any_has(statement.main[:1], "cue")) or statement.has("sign:other", "sign:elsewhere"):
+        return ()
+    opener = statement.beside[0]
+    is_same_sentence = opener.sentence == statement.sentence and statement.joiner != "."
+    if opener.joiner != "." or not (is_same_sentence or len(opener.words) == 1):
+        return ()
+    verb = next((at for at, t in enumerate(opener.main) if t.has("cue", "verb", "noun:copula")), len(opener.main))
+    if any_has(opener.main[verb : verb + 1], "noun:copula"):
+        return ()
+    own = {token.text for token in statement.main}
+    return file_sets([token for token in opener.main[:verb] if _is_folder(token) and token.text not in own])
+
+
+def _is_folder(token: Token) -> bool:
+    return token.shape == "path" and ("*" in token.text or "." not in token.text.rpartition("/")[2])
+
+
 def _from_frames(statement: Statement) -> tuple[str, ...]:
     """A heading or label that is little more than a language, a folder or "Tests"."""
     for frame in reversed(statement.frames):
@@ -167,7 +202,7 @@ def _from_frames(statement: Statement) -> tuple[str, ...]:
             for t in words
             if t.has("language", "files:tests", "files:test_files", "files:dockerfiles") or t.shape == "path"
         ]
-        named = [t for t in named if t.shape != "path" or "*" in t.text or "." not in t.text.rpartition("/")[2]]
+        named = [t for t in named if t.shape != "path" or _is_folder(t)]
         is_placed = any(token.prep == "in" for token in named)
         if statement.is_contrast and not statement.recommended and len(words) == 1 and words[0].shape:
             continue  # "`a/yaml`: use this instead of X"

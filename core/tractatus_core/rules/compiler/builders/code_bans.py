@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tractatus_core.rules.checks import snippets
-from tractatus_core.rules.checks.constructs import NOTES, QUOTED, USES
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, QUOTED, USES
 from tractatus_core.rules.checks.content import ForbiddenContent, compiled
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name, is_started_by_code
 from tractatus_core.rules.compiler.samples import telling_part
+from tractatus_core.rules.compiler.scope import INLINE_TESTS
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
@@ -23,8 +24,12 @@ _ALSO_CODE = load("vocabulary/tools")["also_code"]
 _QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
 # A prefix, a date, a sentence or an invented example.
 _UNSEARCHABLE = re.compile(
-    r"""^(?:-+|>+|\w+_|[a-z]+:|_\w+|[\d-]+)$|^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo|^\$VAR$"""
+    r"""^(?:-+|>+|[^_]\w*_|[a-z]+:|_[^_]\w*|[\d-]+|pass)$|^!?(?:[Mm]y|[Ss]ome|your)[A-Z_]\w*$|"""
+    r"""^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo|^\$VAR$"""
 )
+_FOLDER = re.compile(r"[\w/-]+")
+_SHAPED = {name: entry["shaped"] for name, entry in CONSTRUCTS.items() if "shaped" in entry}
+_INSTANCES = {name: entry["instance"] for name, entry in CONSTRUCTS.items() if "instance" in entry}
 _LONGEST_SNIPPET = 48
 
 
@@ -39,29 +44,56 @@ def note_in(tokens: Sequence[Token]) -> str:
 def bans_of(token: Token, statement: Statement, fields: Fields) -> Iterator[Check]:
     text = _telling(token, statement)
     advice = [other.text for other in statement.recommended if other.shape in ("code", "name") and other.text != text]
+    text = _without_shared_arguments(text, advice)
+    text += "*" * (text.endswith("_") and statement.says("prefix") and len(text) > 3)
     is_everywhere = not fields.get("paths") and not fields.get("except_paths")
     fields = {**fields, "instead": next(iter(advice), "")}
-    if names := [QUOTED[text]] if token.quoted and text in QUOTED else token.meanings("construct"):
+    if names := _constructs(text, token, statement):
         yield from (ForbiddenContent(named=name, unless=_excuses(statement), **fields) for name in names)
     elif form := _form(text, token, statement):
-        yield ForbiddenContent(code=text, used_as=form, **fields)
+        yield ForbiddenContent(code=text.removesuffix("()"), used_as=form, **fields)
     elif _is_module(text, token, statement):
         name = text if token.quoted else _PACKAGES["spellings"].get(text.lower(), text)
         yield ForbiddenContent(imports=name, **fields)
-        if _is_package(text, token, statement):
-            yield from [
-                NewDependency(
-                    packages=tuple({text.lower(): text, name.lower(): name}.values()), instead=fields["instead"]
-                )
-            ] * is_everywhere
+        if _is_package(text, token, statement) and not _is_no_download(text, statement):
+            packages = tuple({text.lower(): text, name.lower(): name}.values())
+            folders = tuple(path for path in fields.get("paths", ()) if _FOLDER.fullmatch(path))
+            if is_everywhere or (folders and not fields.get("except_paths")):
+                yield NewDependency(packages=packages, paths=folders, instead=fields["instead"])
         elif token.shape == "name" and not text.islower() and not statement.under("for"):  # one name out of a module
             yield ForbiddenContent(code=text, **fields)
     elif _is_searchable(text) and all(t.text in _ALSO_CODE for t in statement.things("command", preps=("",))):
-        unless = (*_excuses(statement), *filter(compiled(snippets.code_pattern(text)).search, advice))
+        unless = (*_excuses(statement), *_advised_uses(text, advice, statement))
         if not any(snippets.opening(other) == snippets.opening(text) for other in unless):
             yield ForbiddenContent(code=text, unless=tuple(dict.fromkeys(unless)), **fields)
         if _may_be_package(text, statement) and is_everywhere:
             yield NewDependency(packages=(text,), instead=fields["instead"])
+
+
+def _constructs(text: str, token: Token, statement: Statement) -> list[str]:
+    if token.quoted and text in QUOTED:
+        return [QUOTED[text]]
+    is_an_instance = token.prep == "example" or any(text[1:] == other.text for other in statement.recommended)
+    shapes = {**_SHAPED, **_INSTANCES} if is_an_instance else _SHAPED
+    return [name for name, shape in shapes.items() if re.fullmatch(shape, text)] or token.meanings("construct")
+
+
+def _advised_uses(text: str, advice: Sequence[str], statement: Statement) -> Iterator[str]:
+    """Advice that has the banned code in it. If that is within a call, any such call will do."""
+    if any(other.has("noun:bare") for other in (statement, *statement.beside)):
+        advice = [*advice, *(t.text for other in statement.beside if not other.bans for t in other.things("code"))]
+    for other in advice:
+        if found := compiled(snippets.code_pattern(text)).search(other):
+            wrapper = re.match(r"[\w.:!]+\(", other[: found.start() + 1])
+            yield f"{wrapper[0]}...)" if wrapper else other
+
+
+def _without_shared_arguments(text: str, advice: Sequence[str]) -> str:
+    """Of `Dict[str, Any]` for `dict[str, Any]`, what is in the brackets is not the point."""
+    call = re.fullmatch(r"([\w.:!]+)([(\[<])(.+)([)\]>])", text)
+    if call and any(call[3] in other and call[1] not in other for other in advice):
+        return f"{call[1]}{call[2]}...{call[4]}"
+    return text
 
 
 def _telling(token: Token, statement: Statement) -> str:
@@ -74,6 +106,8 @@ def _telling(token: Token, statement: Statement) -> str:
 
 def _form(text: str, token: Token, statement: Statement) -> str:
     """The one use of a name that is banned: "never catch `Throwable`", "`provider` blocks"."""
+    if token.shape == "command" and is_started_by_code(statement):
+        return "spawned"
     if token.shape == "text" and re.fullmatch(r"[\w' -]+", text):
         return "word"
     for name, entry in USES.items():
@@ -92,7 +126,13 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
     is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
         re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
     )
+    is_spelled_so = is_spelled_so or bool(re.fullmatch(_PACKAGES["looks_like"], text))
     return is_package_name(text) or is_program or is_called_so or is_spelled_so or is_added
+
+
+def _is_no_download(text: str, statement: Statement) -> bool:
+    """A folder of the project, or a part of the language."""
+    return bool(re.search(r"/$|^(?:dart|node|bun):", text)) or statement.says("standard", "stdlib", "built-in")
 
 
 def _may_be_package(text: str, statement: Statement) -> bool:
@@ -123,4 +163,5 @@ def _excuses(statement: Statement) -> tuple[str, ...]:
         for t in other.main
         if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)
     ]
-    return tuple(t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own)
+    excuses = [t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own]
+    return tuple("main(...)" if text in ("main", "main()") else text for text in excuses if text != INLINE_TESTS)

@@ -17,11 +17,11 @@ from tractatus_core.rules.compiler.builders.code_words import (
 )
 from tractatus_core.rules.compiler.scope import exceptions_of, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
-_TAKES_ARGUMENTS = re.compile(r"^<\w+|\(|\w\.[a-z]\w*$")
+_TAKES_ARGUMENTS = re.compile(r"^<\w+|\(|\w\.[a-z]\w*$|^\w+=[\"']|^[A-Z]+ [A-Z]+")
 _PERMITTING = ("cue:allow", "verdict:allow", "verb:use", "verb:import", "verb:read", "verb:place", "prep:for")
 
 
@@ -34,6 +34,7 @@ def implied(statement: Statement) -> Iterator[Check]:
     statement = read_as_code(statement)
     yield from _confined(statement)
     yield from _nowhere_else(statement)
+    yield from _other_members(statement)
     yield from _superseded(statement)
     if not statement.unknown("for", "in"):
         yield from _contraries(statement)
@@ -48,7 +49,9 @@ def limits(statement: Statement) -> Iterator[Check]:
     is_firm = statement.mood != "none" and statement.has("noun:limit") and len(statement.unknown()) <= 1
     if len(numbers) != 1 or not is_firm or not 60 <= (most := numbers[0]) < 1_000:
         return
-    if any_has([*statement.main, *statement.surroundings], "noun:message", "noun:subject", "noun:pr", "act:commit"):
+    said = [token for other in statement.beside if other.sentence == statement.sentence for token in other.main]
+    said += [*statement.main, *statement.surroundings]
+    if any_has(said, "noun:message", "noun:subject", "noun:pr", "act:commit"):
         return
     scope = scope_of(statement)._asdict()
     if statement.has("noun:length") and fitting(statement.main, "lines?$"):
@@ -106,8 +109,22 @@ def _is_kept_in_place(statement: Statement, things: list[Token]) -> bool:
     return is_kept or bool(fitting(statement.main, _CODE["confining"]))
 
 
+def _other_members(statement: Statement) -> Iterator[Check]:
+    """ "Only `console.warn` and `console.error` are allowed" bans the rest of `console`."""
+    members = [token.text.removesuffix("()") for token in statement.things("code")]
+    owners = {member.rpartition(".")[0] for member in members}
+    is_closed = any_says(statement.main[:2], "only") and statement.has("verdict:allow", "cue:allow", "verb:use")
+    if is_closed and len(owners) == 1 and (owner := owners.pop()).isidentifier() and not statement.unknown():
+        yield ForbiddenContent(code=f"{owner}.*", unless=tuple(members), **scope_of(statement)._asdict())
+
+
 def _nowhere_else(statement: Statement) -> Iterator[Check]:
-    """ "`print` is fine in `tools/`, but nowhere else"."""
+    """ "`print` is fine in `tools/`, but nowhere else"; "`db.py` saves. Nothing else may call `save()`"."""
+    is_of_the_rest = any_says(statement.main[:1], "nowhere else", "nothing else", "no other")
+    if is_of_the_rest and statement.has("verb:use", "verb:read"):
+        homes = places_of([token for other in statement.beside for token in other.things("path")])
+        for token in statement.things("code") if homes else ():
+            yield from bans_of(token, statement, {"except_paths": homes})
     if statement.says("nowhere else") and all(token.has("cue", "mark") for token in statement.words):
         for other in (other for other in statement.beside if other.sentence == statement.sentence and not other.bans):
             yield from _confined(replace(other, main=[*other.main, Token.meaning("cue:only")]))
@@ -142,12 +159,13 @@ def _accompanied(statement: Statement) -> Iterator[Check]:
     if cue is None or len(statement.unknown()) > 2 or statement.part("rejected"):
         return
     subjects = [token for token in main[:cue] if _is_code(token) and not token.prep]
+    subjects = subjects or [token for token in main[:cue] if token.shape == "code" and token.prep == "with"]
     subjects = subjects or statement.things("code", preps=("to", "on", "in"))
-    needed = [token for token in main[cue:] if token.shape in ("code", "name", "variable") and token not in subjects]
+    needed = [t for t in main[cue:] if t.quoted and t.shape in ("code", "name", "variable") and t not in subjects]
     note = note_in(main[cue:])
     is_remark = note or any(token.text.startswith(("//", "#")) for token in needed)
     is_argument = len(needed) == 1 and (
-        statement.has("verb:include", "sign:needs") or statement.says("pass", "set", "specify")
+        statement.has("verb:include", "sign:needs") or statement.says("pass", "set", "specify", "say", "use")
     )
     for token in subjects:
         if (is_remark and _is_excusable(token)) or (is_argument and _TAKES_ARGUMENTS.search(token.text)):

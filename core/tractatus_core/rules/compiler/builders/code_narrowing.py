@@ -9,6 +9,8 @@ from tractatus_core.rules.compiler.builders.code_words import is_package_name
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 
+_SETTING = re.compile(r"[a-z]+(?:[_-][a-z]+)+: \S+")
+
 
 def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
     """Words around the objects tell when or how they are banned, or the sentence is about something else."""
@@ -17,6 +19,7 @@ def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
     is_common = any(is_workhorse(token) for token in objects)
     return (
         _is_another_act(first, before, after)
+        or (len(objects) > 1 and statement.says("+", "wrapped"))  # only the two together
         or _is_description(statement, after)
         or _is_weakly_denied(first, before)
         or _is_picked_out(statement, first, after)
@@ -89,6 +92,8 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
     has_path = any(token.shape == "path" for token in inside)
     is_placed = has_path or any_has(inside, *PLACES)
     strange = [t for t in statement.unknown("in") if not has_path and not (is_placed and t.text[0].isupper())]
+    if all(_SETTING.fullmatch(token.text) for token in objects):  # its key says where it can be
+        strange = []
     after = statement.after(objects[0])
     is_method = objects[0].text.startswith(".")  # what it is called on is no news
     telling = ("with", "as", "from") if is_method else ("on", "with", "as", "from")

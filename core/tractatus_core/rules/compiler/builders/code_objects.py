@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tractatus_core.rules.checks.constructs import QUOTED
-from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name, is_started_by_code
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
 from tractatus_resources import load
@@ -50,9 +50,7 @@ def _is_in_object_position(token: Token, statement: Statement) -> bool:
                 "anything", "inherit", "derive"
             )
         case "to":
-            return statement.says("cast", "casting", "assign", "assigning") or statement.says(
-                "calls", "references", "imports", "deep imports"
-            )
+            return is_started_by_code(statement) or statement.says(*_CODE["take_to"])
         case "in":
             return token.text.startswith("class ") or (statement.says("wrap") and token.shape in ("code", "name"))
         case "on":
@@ -70,12 +68,14 @@ def _is_code(token: Token, statement: Statement, said: Sequence[Token]) -> bool:
         case "path":
             return bool(_STANDARD_PACKAGE.fullmatch(token.text)) and token.prep in ("", "example")
         case "text":
-            is_wording = statement.says("word", "words", "term", "phrase", "phrases", "string", "say")
+            is_wording = statement.says(*_CODE["wording"].split())
             is_swap = statement.has("verb:use", "verb:write", "verb:finish") and any(
                 other.shape == "text" for other in statement.recommended
             )
             is_written = " " in token.text and statement.has("verb:write", "noun:comment")
-            return (is_wording or is_written or (is_swap and " " not in token.text)) and not statement.unknown()
+            return (is_wording or is_written or (is_swap and " " not in token.text)) and not any(
+                other.is_unknown and other.text not in _CODE["wording"].split() for other in said
+            )
     return token.shape in ("code", "name") or token.has("construct") or (token.quoted and token.text in QUOTED)
 
 
@@ -85,20 +85,30 @@ def _is_code_too(command: Token, statement: Statement) -> bool:
         return False
     is_among_code = statement.things("code", "name") or any_has([*statement.main, *statement.surroundings], "files")
     is_function = command.text in _ALSO_CODE and not statement.has("verb:run") and bool(is_among_code)
+    is_added = statement.says("add", "added", "adding") and not statement.under("to")
+    is_listed = statement.joiner == ":" and any(other.has("noun:dependency") for other in _sentence(statement))
+    if is_started_by_code(statement) or is_added or is_listed:
+        return True
     return is_function or statement.has("verb:import", "verb:install") or is_package_name(command.text)
 
 
 def _is_only_a_word(token: Token, statement: Statement) -> bool:
     """A bare name is code only where the sentence is plainly about using it."""
     if token.shape and statement.is_contrast and is_workhorse(token) and _is_loosely_advised(statement):
-        return True
+        return not statement.says("catch", "throw", "raise")
     if token.shape != "name" or token.text in QUOTED:
         return False
     if not token.quoted:
         return _is_modifier(token, statement) or not _is_plain_about(token, statement)
     is_of_naming = any(fitting(other.under(""), "names?$ named naming suffix") for other in _sentence(statement))
+    is_of_naming = is_of_naming and not _is_misnomer(token, statement)
     is_spoken = token.text.istitle() and f'"{token.text}"' in statement.sentence
     return is_of_naming or is_spoken or any_has(statement.after(token)[:1], "construct:test_class")
+
+
+def _is_misnomer(name: Token, statement: Statement) -> bool:
+    """It is the wanted name with something added, and so more than a sample of a style."""
+    return any(other.text in name.text and other.text != name.text for other in statement.recommended)
 
 
 def _is_modifier(name: Token, statement: Statement) -> bool:

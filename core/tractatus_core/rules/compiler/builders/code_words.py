@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from tractatus_core.rules.checks.constructs import CONSTRUCTS
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED
 from tractatus_core.rules.compiler.scope import singular
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -15,7 +15,7 @@ _CODE = load("vocabulary/code")
 _PACKAGES = load("vocabulary/packages")
 _LISTS = {
     name: frozenset(_CODE[name].split())
-    for name in ("bare", "verbs", "asides", "settings", "purposes", "roles", "containers")
+    for name in ("bare", "verbs", "asides", "settings", "purposes", "roles", "single_roles", "containers")
 }
 _PACKAGE_NAMES = frozenset(_PACKAGES["names"].split() + _PACKAGES["capitalised"].split())
 _DESCRIPTIONS = [
@@ -27,6 +27,7 @@ _DESCRIPTIONS = [
 _SOLE = {word: name for name, entry in CONSTRUCTS.items() for word in entry.get("sole", ())}
 _OF_COMMANDS = ("files:dockerfiles", "files:scripts", "files:shell", "files:ci")
 DESCRIBED = "a description"
+_PLURAL_NAME = re.compile(r"(?<=[a-z]{2}[elrtw])s$")
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
 
@@ -39,6 +40,7 @@ def read_as_code(statement: Statement) -> Statement:
     }
     group = "construct" if statement.bans else "contrary"
     main = _known(_described(_before_advice(statement.main) if statement.bans else statement.main, group))
+    main = [*_known_items(main), *_shared_subject(statement)] if statement.bans else main
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
         main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
     return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
@@ -53,6 +55,11 @@ def may_demand_code(statement: Statement) -> bool:
 
 def is_package_name(text: str) -> bool:
     return text in _PACKAGE_NAMES or text.lower() in _PACKAGE_NAMES
+
+
+def is_started_by_code(statement: Statement) -> bool:
+    """ "The server must not shell out to `git`" is about what is written, and not about what the agent runs."""
+    return bool(fitting(statement.main, "shell.out shelling spawn subprocess")) and statement.has("files", "noun:file")
 
 
 def fitting(tokens: Sequence[Token], description: str) -> list[Token]:
@@ -73,7 +80,13 @@ def _groups(description: str) -> list[re.Pattern[str]]:
 
 def _described(tokens: Sequence[Token], group: str) -> list[Token]:
     """ "Build SQL by joining strings" names a construct, in whatever order."""
-    words = [t for t in tokens if not (t.has("cue") or t.is_mark or (t.shape == "path" and t.text != ".js"))]
+    words = [
+        t
+        for t in tokens
+        if not (
+            t.has("cue") or (t.is_mark and t.text != "@") or (t.shape == "path" and t.text not in (".js", "/dev/null"))
+        )
+    ]
     if not _any_description(group).search(" ".join(token.text for token in words)):
         return list(tokens)
     for tag, description in _DESCRIPTIONS:
@@ -109,6 +122,35 @@ def _before_advice(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _shared_subject(contrast: Statement) -> list[Token]:
+    """ "Controllers call a service, never `db`" holds in controllers."""
+    hosts = [other for other in contrast.beside if other.sentence == contrast.sentence and other.part("rejected")]
+    if not (contrast.is_contrast and hosts and any_has(hosts[0].main[1:2], "verb", "cue")):
+        return []
+    subject = hosts[0].main[0]
+    place = subject if subject.has("files") else _as_place(subject, "code")
+    return [replace(place, prep="in")] if place and subject.text.endswith("s") and not subject.has("language") else []
+
+
+def _known_items(tokens: list[Token]) -> list[Token]:
+    """In "no `goto`, magic numbers or dead code", the items that no check could follow leave the first as it is."""
+    items: list[list[Token]] = [[]]
+    for token in tokens:
+        parts_items = not token.prep and (token.text == "," or token.has("joiner"))
+        is_past_the_list = token.has("prep", "noun:copula", "verdict", "cue")
+        items += [[token], []] if parts_items or is_past_the_list else []
+        items[-1] += [] if parts_items or is_past_the_list else [token]
+
+    def is_strange(at: int) -> bool:
+        item = items[at]
+        follows_item = at > 0 and not items[at - 1][0].has("prep", "noun:copula", "verdict", "cue")
+        is_plain = not any(token.shape or token.has("construct", "form:base", "form:ed") for token in item)
+        return follows_item and is_plain and len(item) <= 3 and any(token.is_unknown for token in item)
+
+    strange = {at for at in range(0, len(items), 2) if is_strange(at)}
+    return [token for at, item in enumerate(items) if at not in strange for token in item]
+
+
 def _is_flat_ban(statement: Statement) -> bool:
     around = [*statement.surroundings, *(token for other in statement.beside for token in other.main)]
     is_of_review = any_has(around, "noun:pr", "act:pull_request") or any(
@@ -133,16 +175,19 @@ def _sole(tokens: list[Token]) -> list[Token]:
 def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
     cue = next((at for at, token in enumerate(tokens) if token.has("cue")), 0)
     is_passive = any(token.has("noun:copula") or token.text.endswith(" be") for token in tokens[cue : cue + 2])
-    is_active = not is_passive and any_has(tokens[cue:], "verb")
+    has_none = cue > 1 and tokens[cue].text.lower() == "no" and tokens[cue - 1].has("verb:include", "verb:use")
+    is_active = has_none or (not is_passive and any_has(tokens[cue:], "verb"))
+    verb = next((at for at, t in enumerate(tokens) if at > cue and not (t.is_mark or t.text.lower() == "ever")), cue)
     found = []
     for at, token in enumerate(tokens):
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         is_importer = token.prep == "from" and any(other.shape for other in tokens[cue:at])
         is_many = token.text.endswith("s") or _is_among(following, "containers") or following == "code"
-        is_subject = at < cue and is_active and is_many and not token.prep
+        is_many = is_many or _is_among(token.text, "single_roles")
+        is_subject = at < cue - has_none and is_active and is_many and not token.prep
         tells_where = is_place or is_importer or is_subject or token.prep in ("in", "out")
         known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)
-        found.append(known or _as_aside(token, is_verb=at in (cue + 1, cue + 2)))
+        found.append(known or _as_aside(token, is_verb=at in (verb, cue + 2)))
     return found
 
 
@@ -153,7 +198,7 @@ def _as_place(token: Token, following: str) -> Token | None:
         return None
     if token.text.lower() in ("library", "libraries", "business"):
         return _tagged(token, "noun:production")
-    if singular(token.text) in _LISTS["roles"]:
+    if singular(token.text) in _LISTS["roles"] or (following == "code" and _is_among(token.text, "containers")):
         return _tagged(token, "role")
     return _tagged(token, "area") if token.is_unknown and _is_among(following, "containers") else None
 
@@ -161,6 +206,10 @@ def _as_place(token: Token, following: str) -> Token | None:
 def _as_name(token: Token, before: Token) -> Token | None:
     if token.shape == "path" and before.has("verb:use") and re.fullmatch(r"[a-z_]+(?:\.[a-z_]+){2,}", token.text):
         return replace(token, shape="code") if is_package_name(token.text.partition(".")[0]) else None
+    if token.shape == "command" and token.text in QUOTED:
+        return replace(token, shape="code")
+    if token.shape == "path" and before.text in _CODE["calling"] and re.fullmatch(r"[\w-]+/[\w-]+", token.text):
+        return replace(token, shape="code")  # a workflow's action
     if token.shape or token.has("construct", "language") or token.prep not in ("", "example", "with", "of", "on"):
         return None
     is_object = before.has("verb", "cue", "joiner") or before.is_mark
@@ -171,7 +220,10 @@ def _as_name(token: Token, before: Token) -> Token | None:
             else None
         )
     is_name = (_CAMEL_CASE.fullmatch(token.text) and token.prep != "with") or is_package_name(token.text)
-    return replace(token, shape="name") if token.is_unknown and is_name else None
+    text = (
+        re.sub(r"(?<=[A-Z][a-z]{4})(\w*[^s])s$", r"\1", token.text) if not is_package_name(token.text) else token.text
+    )
+    return replace(token, text=text, shape="name") if token.is_unknown and is_name else None
 
 
 def _as_aside(token: Token, is_verb: bool) -> Token:

@@ -1,5 +1,6 @@
 """Rules about packages in general, or about a family of them."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -21,6 +22,9 @@ def banned(statement: Statement) -> Iterator[Check]:
     if family := _family(statement):
         yield NewDependency(packages=family, paths=_folders(statement))
         return
+    if _is_by_hand(statement):
+        yield NewDependency(by_hand=True, instead=next(iter(_commands_beside(statement)), ""))
+        return
     statement = read_as_code(statement)
     if _is_of_any_package(statement) and _is_of_adding(statement) and not _is_narrowed(statement):
         yield from _none_at_all(statement)
@@ -37,11 +41,36 @@ def implied(statement: Statement) -> Iterator[Check]:
     is_general = is_plain and not statement.things("name", "code")
     if is_general and any(fitting(statement.main, description) for description in _PACKAGES["self_sufficient"]):
         yield from _none_at_all(statement)
+    if statement.demands and is_plain and _is_for_development_only(statement):
+        yield NewDependency(except_dev=True, paths=_folders(statement))
     if statement.demands and not statement.things("path") and not statement.unknown("", "in", "to"):
         chosen = [name.text for verb, name in pairwise(statement.main) if verb.has("verb:use") and name.shape == "name"]
+        chosen = [] if statement.things("code") else chosen  # "use zustand's `getState()`"
         for name in chosen:
             if rivals := _unmentioned(_RIVALS.get(name.lower(), []), statement):
                 yield NewDependency(packages=rivals, instead=name)
+
+
+def _is_by_hand(statement: Statement) -> bool:
+    """ "Never add packages by editing `package.json`"."""
+    names_manifest = any(is_manifest(token.text) for token in statement.things("path"))
+    is_manual = statement.says("by hand", "manually", "directly") or statement.has("verb:edit")
+    if not (is_manual and (names_manifest or statement.has("noun:dependency"))) or is_conditional(statement):
+        return False
+    is_adding = statement.verbs & {"write", "install"} or any_has(statement.under("to", "for"), "verb:write")
+    is_of_adding = any(re.search(r" (?:add|install|get|require)\b", command) for command in _commands_beside(statement))
+    is_pointed_at = statement.has("noun:pronoun", "noun:dependency") and is_of_adding
+    return (bool(is_adding) and statement.has("noun:dependency") and names_manifest) or is_pointed_at
+
+
+def _commands_beside(statement: Statement) -> list[str]:
+    return [token.text for other in statement.beside if not other.bans for token in other.things("command")]
+
+
+def _is_for_development_only(statement: Statement) -> bool:
+    is_placed = any(token.text in _PACKAGES["dev_keys"] for token in statement.under("in", "as", "to"))
+    is_of_all = statement.has("noun:dependency") and statement.says("all", "every", "new", "always")
+    return is_placed and is_of_all and not statement.unknown("") and not statement.has("files", "job")
 
 
 def _none_at_all(statement: Statement) -> Iterator[Check]:
@@ -60,7 +89,11 @@ def _family(statement: Statement) -> tuple[str, ...]:
     for description, names in _PACKAGES["families"].items() if len(objects) < 12 else ():
         fit = fitting(objects, description)
         is_plain = fit and len([token for token in statement.unknown() if token not in fit]) <= 1
-        if is_plain and statement.verbs <= {"use", "write", "install", "import"} and not statement.says("bypass"):
+        if (
+            is_plain
+            and statement.verbs <= {"use", "write", "install", "import"}
+            and not statement.says("bypass", "return", "objects", "models")
+        ):
             return (
                 ()
                 if is_conditional(statement) or statement.under("in", "for")

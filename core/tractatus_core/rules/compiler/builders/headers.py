@@ -9,7 +9,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.code_words import fitting
 from tractatus_core.rules.compiler.scope import file_sets, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
@@ -18,6 +18,7 @@ _FILE_NOUN = re.compile(r"\b(?:file|module|script|header|doc|page|migration|work
 _ONE_FILE = re.compile(r"[^*]*\w\.\w+|LICEN\w*")
 _LINE = re.compile(r"[ =(:]|^[#@'\"]|^SPDX|^[A-Z]+$")
 _OF_OTHER_THINGS = ("noun:file_name", "verb:name", "noun:message", "noun:history", "verb:edit", "noun:pr")
+_MOST_UNKNOWN = 3
 _HAVING = ("verb:include", "verb:use", "verb:begin")
 
 
@@ -36,7 +37,7 @@ def required(statement: Statement) -> Iterator[Check]:
         paths = paths or tuple(path for path in scope.paths if not _ONE_FILE.fullmatch(path))
         is_wider = usual == "@headers" and all(path.startswith("@") for path in paths)
         paths = (usual or "@code",) if is_wider or paths in ((), ("@code",), ("@scripts",)) else paths
-        if texts == [FRONT_MATTER]:
+        if "<!--" in texts[0] or fitting(said, "frontmatter front-matter") or texts == [FRONT_MATTER]:
             paths = tuple(f"{path}{BOTH}@markdown" for path in paths if path[0] != "@") or ("@markdown",)
         for text in texts:
             yield RequiredContent(text=text, at_top=at_top, paths=paths, except_paths=scope.except_paths)
@@ -53,6 +54,9 @@ def _texts(statement: Statement) -> list[str]:
         return ["|".join(texts)] if statement.has("joiner:or") else texts
     if fitting(statement.main, "frontmatter front-matter matter$") and not quoted:
         return [FRONT_MATTER]
+    openers = [opener for words, opener in _CODE["file_comments"].items() if fitting(statement.main, words)]
+    if openers and not quoted:
+        return openers[:1]
     return [_ANY_LICENCE] if statement.has("noun:licence") or fitting(statement.main, _CODE["licence"]) else []
 
 
@@ -67,6 +71,8 @@ def _asks_for_preamble(statement: Statement, said: Sequence[Token]) -> bool:
 
 def _asks_of_every_file(statement: Statement, said: Sequence[Token], at_top: bool) -> bool:
     subject = said[: next((at for at, token in enumerate(said) if token.has("cue", *_HAVING)), 0)]
+    if _is_of_a_pattern(statement) and statement.demands:
+        return len(statement.unknown()) <= _MOST_UNKNOWN
     if any(token.is_unknown for token in subject) and not statement.things("path"):
         return False  # "client components": some files, but which?
     if at_top:
@@ -76,6 +82,16 @@ def _asks_of_every_file(statement: Statement, said: Sequence[Token], at_top: boo
         is_of_files = statement.demands and names_files and not (statement.under("for") or statement.part("rejected"))
     is_general = _is_of_every(statement, said) or (at_top and any(token.text.endswith("files") for token in subject))
     return is_of_files and is_general and len(statement.unknown()) <= 1 + at_top
+
+
+def _is_of_a_pattern(statement: Statement) -> bool:
+    """ "Every `docs/*.md` must have ...", "each post in `posts/` needs ..."."""
+    cue = next((at for at, token in enumerate(statement.main) if token.has("cue:require")), 0)
+    subject, rest = statement.main[:cue], statement.main[cue:]
+    is_set = any(token.shape == "path" and ("*" in token.text or token.text.endswith("/")) for token in subject)
+    is_had = any_has(rest[:2], "verb:include", "sign:needs")
+    is_of_files = not any(token.shape in ("code", "name") or token.text in _CODE["parts"].split() for token in subject)
+    return is_set and is_had and is_of_files and any_says(subject[:1], "every", "each", "any", "all", "new")
 
 
 def _is_of_every(statement: Statement, said: Sequence[Token]) -> bool:

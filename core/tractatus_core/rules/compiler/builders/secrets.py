@@ -1,5 +1,6 @@
 """Secrets that may not be written or committed."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -13,11 +14,15 @@ from tractatus_core.rules.compiler.tokens import any_has
 from tractatus_resources import load
 
 _WORDS = load("vocabulary/code")["secrets"]
+_SECRET_NAME = re.compile(r"^\W*[A-Z0-9_]*_(?:TOKEN|SECRET|PASSWORD|KEY)\W*$")
 _MOST_UNKNOWN = 3
 
 
 def banned(statement: Statement) -> Iterator[Check]:
     is_within_a_value = statement.says("real") and any_has(statement.under("with"), "noun:secret")
+    if _is_of_a_value(statement):
+        yield HardCodedSecret()
+        return
     if not (is_within_a_value or _is_of_secrets(statement)) or is_conditional(statement):
         return
     is_committed = statement.has("act:commit", "act:push", "noun:git")
@@ -35,8 +40,22 @@ def implied(statement: Statement) -> Iterator[Check]:
         return
     is_told = statement.demands or statement.has("verb:place", "noun:agent") or statement.says("come", "read", "loaded")
     is_plain = len(statement.unknown()) <= _MOST_UNKNOWN and statement.joiner != "("
+    is_plain = is_plain and not statement.has("style", "sign:needs")  # how keys are named, or that one is needed
     if is_told and is_plain and _is_of_secrets(statement, "for"):
         yield HardCodedSecret()
+
+
+def _is_of_a_value(statement: Statement) -> bool:
+    """ "`API_TOKEN` comes from the environment. Never hardcode its value"; "... never a real one"."""
+    around = [token for other in (statement, *statement.beside) for token in other.main]
+    names_one = any(_SECRET_NAME.search(token.text) for token in around if token.shape)
+    is_of_it = any(_SECRET_NAME.search(token.text) for token in statement.things("name")) or (
+        statement.says("value", "values", "it", "one", "ones") and not statement.things("code", "name", "path")
+    )
+    is_filed = statement.has("verb:place", "verb:write") and any_has(statement.under("in", "to"), "noun:file", "files")
+    is_written = fitting(statement.main, _WORDS["written"]) or statement.says("real") or is_filed
+    is_secret = names_one or (any_has(around, "noun:secret") and statement.says("real", "value"))
+    return bool(is_secret and is_of_it and is_written) and not is_conditional(statement)
 
 
 def _is_of_secrets(statement: Statement, *also_under: str) -> bool:

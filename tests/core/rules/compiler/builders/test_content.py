@@ -149,6 +149,9 @@ SECRETS = [
     ("Keep credentials out of the code.", f"a.py: {KEY}", 'password = "changeme"'),
 ]
 NO_CHECK = [
+    "Never run `db:reset`.",
+    "Don't create `misc` packages.",
+    "Never use the `WebFetch` tool.",
     "Use `errors.Is`, not `==`, to compare errors.",
     "No `.unwrap()` in a function returning `Result`.",
     "Don't use `useEffect` for fetching data.",
@@ -163,6 +166,47 @@ NO_CHECK = [
     "Use only `pytest` in tests.",
     "No stale comments.",
     "`lint.py`: Enforces license headers.",
+]
+SORTS = [  # what is quoted stands for others of its sort
+    ("Never write `from X import *`.", "a.py: from a.b import *", "a.ts: import * as a from 'a'"),
+    ("No `foo == None`.", "a.py: if a.b == None: ...", "if a is None: ..."),
+    ("Never use `shadow-*`.", 'a.tsx: const a = <p className="md:shadow-lg" />', 'const a = <p className="p-2" />'),
+    ("Don't call `String.substr()`.", "a.js: name.substr(1)", "name.slice(1)"),
+    ("Don't use `Dict[str, Any]`.", "a.py: a: Dict[str, Any]", "a: Dict[str, int]"),
+    ("Use `dict[str, Any]`, not `Dict[str, Any]`.", "a.py: a: Dict[int, int]", "a: dict[int, int]"),
+    ("Write `Shape`, never `IShape`.", "a.ts: interface IPoint {}", "interface Image {}"),
+    ("Never write `function run() {}`.", "a.ts: function load(a) {}", "const load = () => {}"),
+    ("Never use the `old_` prefix.", "a.php: <?php function old_load() {}", "<?php function bold_load() {}"),
+    ("Never use `delete`.", "a.ts: delete a.b", "cache.delete(a)"),
+    ("Don't declare `__slots__`.", "a.py: __slots__ = ()", "slots = ()"),
+    ("No `goto`, magic numbers or dead code.", "a.c: goto end;", "return;"),
+    ("Never use `!important`.", "a.css: a { top: 0 !important }", "a.ts: const a = () => !important"),
+    ("Never, ever override `save()`.", "a.py: def save(self): ...", "a.save()"),
+    ("Go code must not shell out to `git`.", 'a.go: exec.Command("git", "log")', 'exec.Command("gitleaks")'),
+    ("No nested functions.", "a.py: def a():\n    def b(): ...", "class A:\n    def a(): ...\n    def b(): ..."),
+]
+PARTS = [  # only a part of a module, of an object or of a manifest's uses
+    ("Never import `useRouter` from `next/router`.", "a.ts: import { a, useRouter } from 'next/router'",
+     "import { useRouter } from 'next/navigation'\nimport { a } from 'next/router'"),
+    ("Don't import `sleep` from `time`.", "a.py: from time import sleep", "from time import monotonic"),
+    ("Import `z` from `zod/v4`, not from `zod`.", "a.ts: import { z } from 'zod'", "import { z } from 'zod/v4'"),
+    ("Only `console.info` and `console.error` are allowed.", "a.ts: console.log(1)", "console.error(1)"),
+    ("New packages must go in `devDependencies`.", "npm install chalk", "npm install -D chalk"),
+    ("Don't add Cypress.", "npm install -D cypress", "npm install"),
+    ("Every `docs/*.md` must have `title:`.", "docs/a.md: # A", "title: A"),
+    ("Every file must begin with a JSDoc block.", "a.ts: run()", "/** A. */\nrun()"),
+    ('A tag with `target="_blank"` must have `rel="noreferrer"`.', 'a.html: <a target="_blank">',
+     '<a\n  rel="noreferrer"\n  target="_blank"\n>'),
+    ("`API_TOKEN` is set by the host. Never hardcode its value.", f"a.py: {KEY}", "key = env('API_TOKEN')"),
+]
+HOMES = [  # where a ban holds is said elsewhere than beside it
+    ("Controllers get no `goto`.", "controllers/a.cs: goto a;", "jobs/a.cs: goto a;"),
+    ("In `lib/`, keep it short; no `eval()`.", "lib/a.py: eval(a)", "tools/a.py: eval(a)"),
+    ("Reducers use `produce`, not `structuredClone`.", "reducers/a.ts: structuredClone(a)", "a.ts: structuredClone(a)"),
+    ("Storage is confined to `store/`. Never import `redis`.", "a.py: import redis", "store/a.py: import redis"),
+    ("No `os.Exit` outside `main()`.", "a.go: func a() {\n\tos.Exit(1)\n}", "func main() {\n\tos.Exit(1)\n}"),
+    ("No `.expect()` outside `#[cfg(test)]`.", "a.rs: a.expect(b);", "#[cfg(test)]\nmod t {\n    a.expect(b);\n}"),
+    ("The `engine` crate must not depend on `tokio`.", "cargo add -p engine tokio", "cargo add -p web tokio"),
 ]
 # fmt: on
 
@@ -187,7 +231,20 @@ def call(text, usual_path=""):
 
 @pytest.mark.parametrize(
     ("rule", "broken", "kept"),
-    [*SPELLINGS, *IMPORTS, *USES, *DESCRIPTIONS, *EXCUSES, *PLACES, *HEADERS, *DEPENDENCIES, *SECRETS],
+    [
+        *SPELLINGS,
+        *IMPORTS,
+        *USES,
+        *DESCRIPTIONS,
+        *EXCUSES,
+        *PLACES,
+        *HEADERS,
+        *DEPENDENCIES,
+        *SECRETS,
+        *SORTS,
+        *PARTS,
+        *HOMES,
+    ],
 )
 def test_a_rule_stops_what_breaks_it_and_passes_a_near_miss(rule, broken, kept, analyser):
     checks, breach = checks_in(rule), call(broken)
@@ -202,3 +259,20 @@ def test_a_rule_stops_what_breaks_it_and_passes_a_near_miss(rule, broken, kept, 
 @pytest.mark.parametrize("rule", NO_CHECK)
 def test_advice_and_description_make_no_check(rule):
     assert checks_in(rule) == []
+
+
+def test_a_remark_that_must_stay_may_be_moved_but_not_removed(analyser):
+    (check,) = checks_in("Never remove `KEEP-ME` comments.")
+    before = {"a.py": "# KEEP-ME\na = 1\n"}
+
+    assert stops(check, Example(WriteFile("a.py", "a = 1\n"), before), analyser)
+    assert not stops(check, Example(WriteFile("a.py", "a = 1  # KEEP-ME\n"), before), analyser)
+    assert not stops(check, Example(WriteFile("b.py", "b = 1\n"), before), analyser)
+    assert passes_own_examples(check, analyser)
+
+
+def test_a_ban_on_editing_the_manifest_leaves_the_package_manager_free(analyser):
+    (check,) = checks_in("Never add packages by editing `requirements.txt`.")
+
+    assert stops(check, call("requirements.txt: six"), analyser)
+    assert not stops(check, call("pip install six"), analyser)
