@@ -76,6 +76,9 @@ GIT = [
     ("PR descriptions must include a `## Risks` section.", ["a pull request's description without `Risks`"]),
 ]
 MENTIONS = [
+    "Never commit large binaries.",
+    "Tests must never modify source files.",
+    "Never mount routes under `/v1`.",
     "Config lives in `config/app.yml`.",
     "Never put business logic in `views/`.",
     "Integration tests must be under `tests/slow/`.",

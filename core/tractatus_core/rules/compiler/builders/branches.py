@@ -59,7 +59,7 @@ def names(statement: Statement) -> Iterator[Check]:
     if is_naming and len(limits) == 1 and statement.has("noun:length"):
         yield BranchName(longest=limits[0])
     elif statement.bans:
-        yield from _banned(statement) if is_naming and not statement.is_contrast else ()
+        yield from _banned(statement) if is_naming and not (statement.is_contrast or statement.part("except")) else ()
     elif (is_naming or statement.demands) and (formats := _formats(statement, is_naming)):
         yield BranchName(formats=tuple(dict.fromkeys(formats)))
         is_lowercase = bool(set(styles_of(statement.main)) & {"kebab-case", "lowercase"}) and "/" in formats[0]

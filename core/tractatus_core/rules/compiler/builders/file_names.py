@@ -72,7 +72,8 @@ def _pattern(statement: Statement, words: Sequence[Token]) -> Iterator[Check]:
         yield ProtectedPath(paths=paths, except_paths=names, against=("create",))
     elif places := places or ["{adr,adrs,decisions}/"] * (sorts == ["@decision_records"]):
         paths = tuple(f"{place}{BOTH}*.{suffix}" for place in places for suffix in suffixes)
-        yield FileName(paths=paths, formats=tuple(templates or patterns))
+        telling = [form for form in templates or patterns if not re.fullmatch(r"\*\.\w+", form)]
+        yield from [FileName(paths=paths, formats=tuple(telling))] if telling else []
 
 
 def _form_of(token: Token) -> str:

@@ -18,6 +18,7 @@ _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
 _COMPOUND_SUFFIX = re.compile(r"\.(?!env)[\w-]+(?<!rc)\.(?!ya?ml|json|toml)\w+")
 _NOT_A_FILE = re.compile(
     r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
+    r"|\$[a-z].*|[a-z]+[A-Z]\w+/[a-z]+[A-Z]\w+"
 )
 _GENERATORS_MARK = re.compile(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated|generated (?:file|by))")
 _NAMING = load("vocabulary/naming")
@@ -75,7 +76,8 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
     if is_term(following, "folder") and is_term(token, "usual_folder"):
         return Token(token.text, shape="path", prep=token.prep)
     if token.has("files"):
-        return token
+        is_attribute = following.has("files:tests", "files:test_files") and not token.has("language")  # "route tests"
+        return Token(token.text, prep=token.prep) if is_attribute else token
     if token.text in _FORMATS and (is_term(following, "file_word", "file_kind") or following.text == "or"):
         return Token(f"*.{token.text.lower()}", shape="path", prep=token.prep)
     is_head = not following.is_unknown and not following.has("noun:value", "noun:version", "construct", "verb:succeed")
@@ -100,11 +102,20 @@ def _as_path(token: Token, rest: Sequence[Token], statement: Statement) -> Token
     if token.shape == "path":
         if _COMPOUND_SUFFIX.fullmatch(token.text):
             return replace(token, text=f"*{token.text}")
-        return replace(token, shape="code") if _NOT_A_FILE.fullmatch(token.text) else token
+        return (
+            replace(token, shape="code")
+            if _NOT_A_FILE.fullmatch(token.text) or _is_a_route(token, statement)
+            else token
+        )
     if re.fullmatch(r"[._-]\w+[._-]", token.text) and statement.says("name", "names", "filename"):
         return replace(token, text=f"*{token.text}*", shape="path", prep="")
     is_path = token.quoted and re.fullmatch(r"[\w*.-]+", token.text) and _is_shown_a_path(token, rest, statement)
     return replace(token, shape="path") if is_path else token
+
+
+def _is_a_route(token: Token, statement: Statement) -> bool:
+    is_spoken_of = says(statement.main, "routing") and not says(statement.main, "file_word", "folder")
+    return is_spoken_of and bool(re.fullmatch(r"/[a-z0-9]+(?:/\*)?", token.text))
 
 
 def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) -> bool:

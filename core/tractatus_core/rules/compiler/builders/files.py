@@ -17,11 +17,12 @@ from tractatus_core.rules.compiler.builders.file_words import (
     paths_among,
     with_paths,
 )
+from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.builders.touches import touches
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, is_conditional
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 
 _APPENDED_TO = ("@migrations", "@snapshots", "@tests", "@test_files", "@changesets")
 _PLACED_SORTS = tuple(f"@{name}" for name, entry in CATEGORIES.items() if entry.get("placed") or "comments" in entry)
@@ -36,6 +37,9 @@ def banned(statement: Statement) -> Iterator[Check]:
     yield from unwanted_files.flat(statement)
     statement = _by_its_means(statement)
     against = touches(statement)
+    is_of_branches = any_has([*statement.main, *label_of(statement)], "noun:branch") and not statement.has(*HANDLING)
+    if (is_of_branches and against != ("commit",)) or (statement.has("noun:limit") and statement.things("number")):
+        return
     if not against or statement.is_lead_in or statement.is_sample or _is_of_the_rest(statement):
         return
     if _holds_only_at_times(statement, against) or (statement.is_contrast and "read" in against):
@@ -185,7 +189,20 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
         or any(t.prep in ("for", "out", "from") and t.has("files") for t in tokens)
     )
     is_placed = any(sort in path for path in paths for sort in _PLACED_SORTS) and not statement.says("legacy")
-    return is_placed and not (unknown or is_aside or (statement.unknown("to") and is_purposed))
+    return (
+        is_placed
+        and _is_acted_on(statement, tokens, places[0])
+        and not (unknown or is_aside or (statement.unknown("to") and is_purposed))
+    )
+
+
+def _is_acted_on(statement: Statement, tokens: Sequence[Token], at: int) -> bool:
+    """Unlike the tests of "tests never change the database", and the language of "TypeScript errors"."""
+    if tokens[at].has("language") and not (says(tokens, "file_word", "source") or " " in tokens[at].text):
+        return False
+    is_object = any_has(tokens[:at], "verb", "act", "noun:change") and not tokens[at].prep.startswith("with")
+    is_subject = any_has(tokens[at:], "form:ed", "verdict:untouchable", "noun:change") or statement.says("off limits")
+    return is_object or is_subject or statement.says("off-limits")
 
 
 def _is_of_contents(tokens: Sequence[Token], first: int) -> bool:
@@ -208,7 +225,7 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     is_of_branches = statement.acts == ["push"] and any(other.has("noun:branch") for other in statement.beside)
     if (is_put_in and statement.has("verb:write")) or is_of_branches:
         return True
-    if any(token.text == "part" for token in statement.under("as")):  # "as part of other work"
+    if says(statement.main, "some_only") or any_says(statement.under("as"), "part"):  # "as part of other work"
         return True
     is_for_a_purpose = any(token.has("verb") for token in statement.under("to"))
     return (is_of_manifest and (is_of_packages or is_for_a_purpose)) or statement.says("inline")

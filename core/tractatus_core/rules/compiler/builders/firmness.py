@@ -34,7 +34,9 @@ def as_pin(statement: Statement) -> Statement:
 
 
 def can_pin(statement: Statement) -> bool:
-    is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer") or bool(statement.part("if", "unless"))
+    is_loose = statement.has("noun:history", "mark:hedge", "cue:prefer", "verb:replace") or bool(
+        statement.part("if", "unless")
+    )
     is_loose = (
         is_loose or statement.bans or any(token.shape == "number" and token.prep == "from" for token in statement.main)
     )

@@ -17,6 +17,7 @@ _TRAILER = re.compile(r"[A-Z]\w*(?:-\w+)+:?(?: .*)?|[A-Z]\w+:(?: .*)?|(?:Fixes|C
 _KNOWN_TRAILER = re.compile(r"(?i)(?:🤖 )?(?:[\w-]+-by\b|generated with)")
 _TICKET = re.compile(r"\[?[A-Z]+-(?:\d+|[XN]+)\b.*")
 _TICKET_FORM = re.compile(r"(?!PROJ|JIRA|TICKET|ABC)[A-Z]{2,}-<\w+>")
+_PAST = re.compile(r"(?:[Aa]dd|Fix|[Uu]pdat)(?:ed|ing)\b")
 _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 
@@ -49,7 +50,7 @@ def _parts(statement: Statement) -> list[Part]:
     """What it speaks of: by its own words, or else by those nearest to it."""
     own = [*statement.main, *statement.part("if")]
     others = [o.main for o in statement.beside if not (o.bans and _is_of_committing_files(o, o.main))]
-    nearby = [label_of(statement), *others, *(frame.tokens for frame in reversed(statement.frames))]
+    nearby = [label_of(statement), *others, *_titles(statement)]
     is_implied = any(TRAITS[name].get("implied") for name in meanings(own, "trait"))
     is_implied = is_implied and not (statement.says("attribution") and strange(own, "ai"))
     is_implied = is_implied or any(_KNOWN_TRAILER.match(token.text) for token in own)
@@ -77,6 +78,14 @@ def _parts(statement: Statement) -> list[Part]:
     return parts
 
 
+def _titles(statement: Statement) -> Iterator[list[Token]]:
+    """From the innermost, up to one about branches. "Before committing" says when, and not what about."""
+    for frame in reversed(statement.frames):
+        if any(token.text.lower().startswith("branch") for token in frame.main) and not frame.has(*_TOPICS):
+            return
+        yield [*frame.main, *frame.part("if")]
+
+
 def _is_under_pull_requests(statement: Statement, nearby: Sequence[Sequence[Token]]) -> bool:
     is_of_commits = any("commit" in token.text.lower() for words in nearby for token in words)
     return not is_of_commits and any(frame.has("noun:pr") for frame in statement.frames[-1:])
@@ -100,7 +109,7 @@ def _banned(statement: Statement, part: Part) -> Iterator[Check]:
         or any(re.match(r"(?i)mention|referenc", t.text) for t in statement.main)
     ):
         traits.append("ai_mention")
-    if any(token.quoted and re.match(r"(?:Add|Fix|Updat)(?:ed|ing)\b", token.text) for token in statement.main):
+    if any(token.quoted and _PAST.match(token.text) for token in statement.main):
         traits.append("past_tense")
     in_subject = part == "commit" and any(_is_subject(token) and token.prep for token in statement.main)
     for name in dict.fromkeys(traits):
@@ -139,7 +148,7 @@ def _is_wording(token: Token, statement: Statement) -> bool:
     is_own_topic = statement.has(*_TOPICS, "noun:trailer") or len(statement.unknown()) < 2
     is_evident = token.shape == "text" or token.text == "WIP" or re.fullmatch(r"\[.*\]|\w+:", token.text)
     is_other = token.shape in ("path", "option") or statement.things("path")
-    if token.text.lower() in ("what", "how", "why"):
+    if token.text.lower() in ("what", "how", "why") or (statement.is_contrast and _PAST.fullmatch(token.text)):
         return False
     return bool(_KNOWN_TRAILER.match(token.text) or (is_own_topic and (is_evident or (is_in_message and not is_other))))
 
@@ -157,7 +166,12 @@ def _required(statement: Statement, part: Part) -> Iterator[Check]:
             yield from [Message(of=part, trait=name, forbidden=True)] * _applies(name, part)
         for name in meanings(statement.main, "lack"):
             is_other_person = name == "past_tense" and any("third" in token.text for token in statement.main)
-            if not (is_other_person or (name == "capital" and statement.has("trait:scoped", "noun:type"))):
+            is_of_the_subject = name == "body" and statement.says("summary", "subject", "followed by", "title")
+            if not (
+                is_other_person
+                or is_of_the_subject
+                or (name == "capital" and statement.has("trait:scoped", "noun:type"))
+            ):
                 yield Message(of=part, trait=name, forbidden=True)
     elif statement.has("lack:foreign") and statement.has("noun:pr_body"):
         yield Message(of=part, trait="foreign", forbidden=True)
@@ -192,7 +206,7 @@ def _required_text(statement: Statement, part: Part) -> Iterator[Check]:
     is_put_in = statement.has("noun:trailer", "verb:include", "verb:name", "verb:write") or says(
         statement.main, "ending", "citing"
     )
-    is_put_in = is_put_in or statement.says("sign")
+    is_put_in = (is_put_in or statement.says("sign")) and not statement.things("path")
     for token in statement.main if is_put_in and part != "pr_title" else ():
         is_heading = re.match(r"#+ ", token.text) or says(statement.main, "section")
         if not token.quoted or _TICKET.fullmatch(token.text):

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tractatus_core.rules.checks.file_name import FileName
+from tractatus_core.rules.checks.file_sets import is_among
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.file_words import paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
@@ -34,10 +35,18 @@ def required(statement: Statement) -> Iterator[Check]:
     for style, paths, is_of_files in grants:
         rivals = [rival for rival in around if rival.style != style]
         is_contested = any(r.is_of_files and (r.paths == paths or (paths == _ALL and not r.paths)) for r in rivals)
+        paths = (_shown_suffixes(statement) or paths) if paths == _ALL else paths
         narrower = [path for rival in rivals if rival.paths != _ALL for path in rival.paths if path not in paths]
         but = tuple(dict.fromkeys([*exceptions_of(statement), *narrower]))
         if is_of_files and paths and not is_contested and (but or not statement.part("except")):
             yield FileName.model_validate({"paths": paths, "except_paths": but, "style": style})
+
+
+def _shown_suffixes(statement: Statement) -> tuple[str, ...]:
+    """Examples such as `my-post.md` show that source files are not meant."""
+    names = [token.text for token in statement.things("path") if token.prep and "." in token.text]
+    is_of_code = any(is_among(name, _ALL) for name in names)
+    return () if is_of_code else tuple(dict.fromkeys(f"*.{name.rpartition('.')[2]}" for name in names))
 
 
 def _of_folders(statement: Statement) -> Iterator[Check]:

@@ -42,6 +42,8 @@ def pinned(statement: Statement) -> Iterator[Check]:
         o.has("service") and ports == port_numbers(o.main) for o in statement.beside
     ):
         return  # it only repeats the port
+    if statement.says("alternative", "alternate", "another", "different") and not wrong:
+        return
     is_pointer = statement.things("address") and statement.mood == "order" and not statement.says("use")
     firm = (is_firm(statement) and not is_pointer) or bool(wrong)
     for words, port in _each_with_its_words(statement):

@@ -10,7 +10,7 @@ from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.builders.versions import known_subject
 from tractatus_core.rules.compiler.scope import glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token
+from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
 
 _KEY = re.compile(r"[A-Za-z_][\w-]*(?:\.[\w-]+)*")
@@ -82,6 +82,7 @@ def _is_of_own_version(statement: Statement) -> bool:
     is_anothers = (
         is_anothers or statement.says("dependency", "dependencies") or strange(statement.main, "altering", "field")
     )
+    is_anothers = is_anothers or (statement.says("versions") and any_has(statement.surroundings, "noun:dependency"))
     earlier = [other for other in statement.beside if other.sentence in statement.leans_on and statement.says("bump")]
     words = [token for one in (statement, *earlier) for token in one.under("")]
     return not is_anothers and any(token.text.lower() in ("version", "versions") for token in words)

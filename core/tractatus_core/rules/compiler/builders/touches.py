@@ -92,6 +92,11 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_place = any(is_folder(token.text) for token in paths if not token.prep)
     if statement.has("verdict:forbid") and paths and all(glob_of(token.text).startswith("*.") for token in paths):
         return CHANGES if statement.says("off limits", "off-limits") else ("create",)
+    is_of_a_language = not paths and statement.has("language") and says(statement.main, "file_word")
+    if statement.has("verdict:forbid") and (statement.has("files:root") or is_of_a_language):
+        return () if statement.says("plain") else ("create",)
+    if statement.verbs == {"use"} and any("/" in token.text and not is_folder(token.text) for token in paths):
+        return ()  # a module that is there already
     if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):
         return (*CHANGES, *_reading_too(statement))
     is_pattern = any("*" in glob_of(token.text) or token.text.endswith("/") for token in paths)

@@ -47,7 +47,7 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
         objects = [token for token in objects if token.has("language")]
     sorts = _creatable(objects, bool(places))
-    is_clutter = places == ["@root"] and (says(objects, "passing") or bool(strange(objects)))
+    is_clutter = places == ["@root"] and (says(objects, "passing") or bool(strange(objects)) or statement.is_contrast)
     whats = affixes or named or [*sorts, *_NAMING["clutter"] * is_clutter]
     if named and sorts[:1] == ["@ci"] and all(name.startswith("*.") for name in named):
         places = ["@ci"]
@@ -70,7 +70,8 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
             yield ProtectedPath(paths=paths, except_paths=but, against=("create",))
     elif not statement.is_contrast and any(t.text.lower() == "files" for t in objects) and statement.has("verb:create"):
         yield from [ProtectedPath(paths=("**",), against=("create",))] * (
-            not statement.unknown() and not statement.has("files")
+            not statement.unknown()
+            and not any(token.shape or token.has("files", "construct") for token in statement.main)
         )
 
 
@@ -166,6 +167,8 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
         return not (is_put_in or is_renaming) and len(unknown) <= (2 if has_verb or is_sample else 0)
     is_aside = any(token.has("files") for token in statement.under("for")) or statement.joiner == "("
     if places:
+        kinds_of_tests = [word for word, after in pairwise(objects) if after.has("files:tests", "files:test_files")]
+        unknown = [token for token in unknown if token not in kinds_of_tests]
         is_of_files = has_verb or any_has(objects, "noun:file", "files", "noun:new") or statement.is_contrast
         return not is_aside and (
             (is_of_files and not unknown) or (places == ["@root"] and not _is_top_of_a_file(statement))
@@ -175,5 +178,7 @@ def _is_plain(statement: Statement, objects: Sequence[Token], is_named: bool, pl
     is_of_running = statement.has("job") and (
         not statement.has("verb:write", "verb:create") or statement.has("verb:succeed")
     )
+    if statement.has("noun:green") or (statement.is_contrast and statement.verbs == {"use"}):
+        return False
     is_made = (is_made or bool(statement.part("except"))) and not statement.says("inline")
     return is_of_files and is_made and not (unknown or is_aside or is_of_running)

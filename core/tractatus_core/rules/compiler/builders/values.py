@@ -8,6 +8,7 @@ from functools import lru_cache
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.pinned import SUBJECTS, ForbiddenValue, PinnedValue
 from tractatus_core.rules.compiler.builders import ports, settings, versions
+from tractatus_core.rules.compiler.builders.branches import DEFAULT_BRANCHES
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.firmness import as_pin, can_pin, is_exclusive, is_firm, is_guarded, label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
@@ -166,6 +167,7 @@ def _assigned(statement: Statement) -> Iterator[Check]:
     is_general = says(statement.main, "every") or (statement.mood == "require" and not statement.has("sign:needs"))
     is_general = is_general and not (statement.leans_on or statement.part("rejected"))
     is_for_some = statement.is_lead_in or statement.under("for") or statement.has("verb:write", "verb:create")
+    is_for_some = is_for_some or (statement.joiner == ":" and strange(label_of(statement), "held", "setting"))
     is_held = is_guarded(statement) or ((is_kept or (is_general and len(statement.unknown()) < 2)) and not is_for_some)
     for token in statement.main:
         if token.quoted and (setting := _SETTING.fullmatch(token.text)) and not ports.port_of(token):
@@ -230,7 +232,8 @@ def _forbidden(statement: Statement) -> Iterator[Check]:
     for token in statement.main if not statement.unknown("in", "for") else ():
         is_address = token.shape == "address" or re.fullmatch(r"\d+(?:\.\d+){3}", token.text)
         is_stored = _STORED_NAME.fullmatch(token.text) and (not token.text.isalpha() or statement.has(*_OF_STORES))
-        is_name = is_misnaming or (is_of_values and bool(is_stored))
+        is_stored = is_stored and not re.match(r"(?:self|this|req|res|ctx|process|os|test)\.", token.text)
+        is_name = (is_misnaming or (is_of_values and bool(is_stored))) and token.text not in DEFAULT_BRANCHES
         is_name = (
             is_name and token.quoted and (token.shape in ("name", "code") or (is_misnaming and token.text[0] == "/"))
         )

@@ -61,7 +61,12 @@ def floored(statement: Statement) -> Iterator[Check]:
     is_floor = says(statement.main, "floor") or any(re.fullmatch(r"[\d.]+\+", t.text) for t in statement.main)
     is_backed = any(other.bans for other in statement.beside)
     is_told = (statement.demands or is_backed) and not statement.has("sign:needs")  # "requires" tells what to install
-    if is_floor and is_told and not (strange(statement.main, "floor", "supporting") or statement.leans_on):
+    if (
+        is_floor
+        and is_told
+        and statement.joiner != "("
+        and not (strange(statement.main, "floor", "supporting") or statement.leans_on)
+    ):
         words = [
             replace(t, text=t.text.removesuffix("+"), shape="number") if t.text[1:].endswith("+") else t
             for t in statement.main
@@ -155,7 +160,7 @@ def _is_listed(after: Sequence[Token]) -> bool:
 
 def _is_amount(after: Sequence[Token]) -> bool:
     return any(
-        t.text in ("%", "+", "-", "–")
+        t.text in ("%", "+", "-", "–", "lines", "px", "ms", "MB", "GB", "KB")
         or t.has("noun:length")
         or (t.is_unknown and t.text.islower() and t.text[-1] == "s")
         for t in after
