@@ -240,7 +240,8 @@ def does_job_of(text: str, run: Run, whole: bool = False) -> bool:
             and (not whole or pattern.is_whole(same))
         ):
             typed = f" {' '.join(run.args)} "
-            return is_real(run) and not any(f" {o} " in typed and o not in text for o in _TOOLS["listing_options"])
+            is_meant = is_real(run) or ("--dry-run" in text and run.has("--dry-run"))
+            return is_meant and not any(f" {o} " in typed and o not in text for o in _TOOLS["listing_options"])
     return False
 
 

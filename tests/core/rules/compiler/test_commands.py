@@ -137,6 +137,9 @@ def test_a_rule_about_commands_stops_only_what_it_names(rule, stopped, passed, a
         ("Always run `zig test` between editing and committing.", COMMIT, "zig test a.zig", "zig fmt ."),
         ("`make docs` - builds the manual (required before every push)", "git push", "make docs", "make"),
         ("`make fonts` first, then `make book`.", "make book", "make fonts", "make clean"),
+        ("`tofu apply` requires a prior `tofu plan`.", "tofu apply", "tofu plan", "tofu init"),
+        ("Always run `./purge.sh --dry-run` first.", "./purge.sh", "./purge.sh --dry-run", "cat purge.sh"),
+        ("Definition of done: `make ci` passes.", "gh pr create --fill", "make ci", "make"),
     ],
 )
 def test_an_order_rule_wants_its_own_step(rule, gate, enough, not_enough, analyser):
@@ -183,6 +186,8 @@ def test_a_commit_here_must_depend_on_the_step(command, stopped, analyser):
         "Never commit to fix a typo.",
         "Only run `npm run build` if you are editing TypeScript files.",
         "Use Bun APIs where you can.",
+        "Make sure that the tests pass before writing the next test.",
+        "Before merging, run the `auditor` agent.",
         "Run `shellcheck` and `yamllint` as applicable before committing.",
         "Run `make it` when changing integration test code.",
         "## Before committing\n- Lint errors → run `make fix`",

@@ -13,6 +13,7 @@ from tractatus_core.rules.compiler.builders.command_text import (
     program_of,
     without_launcher,
 )
+from tractatus_core.rules.compiler.builders.command_words import RUNNING
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 from tractatus_resources import load
@@ -41,7 +42,9 @@ def ban_of(statement: Statement, command: str, mentioning: tuple[str, ...]) -> I
     is_of_all = statement.has("noun:whole") and not any(
         w.text == "all" and a.has("verdict", "cue") for w, a in pairwise(statement.main)
     )
-    is_whole = (is_of_all and " -" not in command) or statement.says("unfiltered", "unscoped")
+    is_whole = (is_of_all and (" -" not in command or any_has(statement.under("on"), "noun:whole"))) or statement.says(
+        "unfiltered", "unscoped"
+    )
     at_root = any_has(_where(statement, command), "files:root") or None
     if command not in fine or at_root:
         whole = is_bare or is_whole or any(command_text.narrows(text, command) for text in fine)
@@ -96,8 +99,12 @@ def _excuses(statement: Statement, command: str, fine: Sequence[str]) -> tuple[s
         found += [command_text.excuse(text, command) for text in covered]
     named_beside = [text for other in statement.beside if not other.bans for text in commands_in(other.main)]
     found += [text for text in named_beside if " " not in text and text != command == usual_name(text)]  # python3
+    if statement.says("host", "locally"):  # but in the container that is named
+        found += [command_text.wrapper_of(text) for text in named_beside if command_text.wrapper_of(text)]
     if command in _TOOLS["interpreters"]:  # "never the system python: go through uv"
         found += [f"{text} run" for text in named_beside if f"{text} run" in _TOOLS["wrappers"]]
+    if statement.says("directly") and not fine:  # but through the project's environment
+        found += [w for w, programs in RUNNING["wrapped"].items() if command in programs and w in _TOOLS["launchers"]]
     offered = [
         *statement.recommended * (not command.startswith("@")),
         *(token for other in statement.allowed for token in other.main),

@@ -60,6 +60,7 @@ def without_target(statement: Statement) -> tuple[Statement, tuple[str, ...]]:
         names = [token.text.rpartition("://")[2] for token in targets]
     if not targets and statement.has("verb:run", "verb:target") and statement.things("command", preps=("",)):
         aimed_at = [*places, *statement.under("from"), *statement.part("rejected")]
+        aimed_at += [after for word, after in pairwise(statement.main) if word.has("verb:target") and after.shape]
         targets = [
             t for t in aimed_at if t.shape == "path" and not is_script(t.text) and "*" not in t.text and t.text != "."
         ]
@@ -68,8 +69,8 @@ def without_target(statement: Statement) -> tuple[Statement, tuple[str, ...]]:
             targets, names = vendored, ["vendor", "third_party"]
     if targets:
         statement = replace(statement, parts=defaultdict(list, {**statement.parts, "rejected": []}))
-        targets = [target for target in targets if target.prep] or [Token("", prep="on")]
-        rest = [token for token in statement.main if token.prep != targets[0].prep or token.has("act")]
+        prep = targets[0].prep or "on"
+        rest = [token for token in statement.main if token not in targets and (token.prep != prep or token.has("act"))]
         return replace(statement, main=rest), tuple(names)
     parts = [t for t in statement.things("name", "path", "code") if t.quoted and not is_script(t.text)]
     names_given = [part.text for part in parts]
@@ -93,12 +94,13 @@ def unconditional(statement: Statement) -> Statement:
             Token.meaning("job:dev_server") if say([t], "served") and not t.prep and statement.says("the") else t
             for t in main
         ]
-    if any_has(parts["before"], "noun:person") and not commands_in(parts["before"]):  # "until I have seen it"
+    is_for_a_person = any_has(parts["before"], "noun:person") and not any_says(parts["before"], "ci")
+    if is_for_a_person and not commands_in(parts["before"]):  # "until I have seen it"
         del parts["before"]
     if statement.mood == "ask" and any_has(parts["before"], "verb:run") and not any(map(is_referent, parts["before"])):
         main += [Token.meaning("verb:run")]  # "before they are run"
         del parts["before"]
-    if any_has(main, "verb:run") and any_has(main, "files:migrations"):
+    if any_has(main, "verb:run") and any_has(main, "files:migrations") and "edit" not in statement.verbs:
         main = [Token.meaning("act:migrate") if token.has("files:migrations") else token for token in main]
     if any_has(main, "verb:edit") and commands_in(main) == ["git config"]:
         main = [main[0], Token.meaning("act:git_config")]
@@ -142,6 +144,8 @@ def is_of_running(statement: Statement) -> bool:
         return False
     if say(statement.part("unless"), "later"):
         return False  # what is run afterwards cannot be known yet
+    if statement.has("cue:forbid") and all(token.prep == "to" for token in statement.main if token.has("cue:forbid")):
+        return False  # "run with `-short` to skip them"
     if statement.says("just") and any_has(statement.main[:1], "sign:negation") and statement.main[1].text == "just":
         return False  # it is not enough
     if statement.is_lead_in and not (statement.things("command") or statement.acts):
@@ -163,9 +167,13 @@ def has_object(statement: Statement) -> bool:
     tags = (*_OBJECTS, "noun:value") if statement.has("act") else _OBJECTS
     objects = [t for t in statement.main if t.shape or (t.has(*tags) and not t.has("job", "act", "files:root"))]
     is_of_a_branch = statement.has("act:commit") and any(o.bans and o.says("main", "master") for o in statement.beside)
+    is_by_a_branch = any(
+        o.says("main", "master") or o.has("noun:branch") for o in (*statement.beside, *statement.frames[-1:])
+    )
+    is_of_a_branch = is_of_a_branch or (is_by_a_branch and (statement.says("directly") or statement.acts == ["merge"]))
     is_release = statement.acts in (["deploy"], ["publish"])
     is_restricted = statement.says("that") and statement.words[-1].text != "that"  # "commits that were pushed"
-    is_of_one_sort = statement.has(*SHARING_TAGS, "act:amend") and _is_one_sort_of_sharing(statement)
+    is_of_one_sort = statement.has(*SHARING_TAGS, "act:amend", "act:stage") and _is_one_sort_of_sharing(statement)
     is_adjective = any(word.has("act") and after.has("sign:file") for word, after in pairwise(statement.main))
     is_of_one_sort = (
         is_of_one_sort or is_adjective or (statement.is_contrast and bool(statement.under("with", "from")))
@@ -188,6 +196,7 @@ def _is_one_sort_of_sharing(statement: Statement) -> bool:
     )
     has_its_object = statement.has("noun:pronoun") or is_passive or statement.is_lead_in
     has_its_object = has_its_object or is_after_file or is_before_list
+    has_its_object = has_its_object or any_has(statement.words[:1], "sign:file")  # "files never to commit"
     is_of_content = has_its_object and statement.acts in (["commit"], ["stage"])
     return say(statement.main, "sorts") or is_of_files or has_purpose or is_of_content
 

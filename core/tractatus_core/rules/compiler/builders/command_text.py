@@ -44,7 +44,7 @@ def without_launcher(command: str) -> str:
 def without_placeholders(command: str) -> str:
     """`pnpm --filter <name> lint FILE` is `pnpm lint`."""
     kept: list[str] = []
-    for word in re.findall(r"<[^<>]*>\S*|\S+", command):
+    for word in re.findall(r"<[^<>]*>\S*|\[[^\]]*\]|\S+", command):
         if not (kept and command_patterns.is_placeholder(word)):
             kept.append(word)
         elif kept[-1] in (*_TOOLS["narrowing_options"], *_TOOLS["valued_options"], "--", "--directory", "--file"):

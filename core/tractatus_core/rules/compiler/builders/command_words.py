@@ -48,11 +48,15 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
     found: list[Token] = []
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         word = token.text.lower()
+        if any_says(found, "over") and not token.prep and statement.has("verb:run"):  # "run X over `src/`"
+            token = replace(token, prep="on")
         is_category = following and following.text in ("command", "commands") and word not in _WORDS["languages"]
         if found and found[-1].shape == "command" and not found[-1].quoted and say([token], "subcommands"):
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
         elif found and found[-1].text.startswith("./") and not found[-1].quoted and word in _SUBCOMMANDS:
             found[-1] = replace(found[-1], text=f"{found[-1].text} {word}", shape="command", quoted=True)
+        elif _is_only_prose(token, found, following):
+            found.append(Token(token.text, prep=token.prep))
         elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):
             found[-1] = replace(found[-1], text=script, quoted=True)
         elif token.shape == "command" and " -" in word and word.split()[0] in _WORDS["git_subcommands"]:
@@ -72,6 +76,14 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
         else:
             found.append(replace(token, tags=_FILLER) if token.is_unknown and word in _WORDS["idle"] else token)
     return found
+
+
+def _is_only_prose(token: Token, before: Sequence[Token], following: Token | None) -> bool:
+    """ "The next test" is no command, and nor is "the `reviewer` agent"."""
+    if token.shape == "name":
+        return following is not None and say([following], "delegates")
+    is_everyday = token.text.split()[0] in _WORDS["nouns"] | _WORDS["adverbs"] if token.shape == "command" else False
+    return is_everyday and not token.quoted and any_says(before[-1:], *_DETERMINERS, "same")
 
 
 def _lacks_its_program(command: str) -> bool:

@@ -74,7 +74,7 @@ def reserved(statement: Statement) -> Iterator[Check]:
         return
     is_doer = people[0] in statement.words[:2] or people[0].prep in ("with", "for", "to")
     is_shared = all(token.text.lower() == "ci" for token in people) and not statement.says("only", "leave")
-    kept = [t for t in statement.main if t.has("act", "verb:run", "noun:message") or t.shape or t.is_unknown]
+    kept = [t for t in statement.main if t.has("act", "job", "verb:run", "noun:message") or t.shape or t.is_unknown]
     kept = [token for token in kept if not token.prep and not say([token], "reserving")]
     if is_doer and not is_shared and not statement.says("you") and not any(token.is_unknown for token in kept):
         kept += [Token.meaning("act:commit")] * any_has(kept, "noun:message")
@@ -162,6 +162,7 @@ def _named(statement: Statement) -> list[Token]:
         and not (token.prep in ("in", "to") and " " not in token.text and statement.things("code", "name"))
         and (token.shape == "command" or is_run or (is_used and is_script(token.text)))
         and (is_run or _looks_runnable(token, statement))
+        and (token.quoted or token.prep not in ("in", "for", "of") or statement.things("option", "variable"))
     ]
 
 
@@ -197,12 +198,15 @@ def _with_options(
     hosts = hosts or [command.partition(" -")[0] for command in alone[-1:] if " -" in command and len(alone) == 1]
     if not hosts:
         is_distinct = all(len(option) > 4 and option != "--all" for option in options)
+        is_distinct = is_distinct and all(t.quoted or not re.match(r"-[a-z]", t.text) for t in things)  # "null-like"
         described = [other for other in (*statement.frames[-1:], *statement.beside) if _sets_the_scene(other)]
         described += [replace(statement, main=statement.recommended)] * statement.is_contrast
         is_general = set(options) <= set(_TOOLS["general_options"]) or (is_distinct and statement.is_contrast)
         is_general = is_general or any(option[0] != "-" for option in options)
         hosts = command_text.hosts_nearby(statement, [] if is_general else described)
-        hosts = hosts or (["*"] if is_distinct else [command.partition(" -")[0] for command in alone[:1]])
+        hosts = hosts or (
+            ["*"] if is_distinct else ["@tests" if text == "@watch" else text.partition(" -")[0] for text in alone[:1]]
+        )
     return [*alone, *(command_text.with_option(host, option) for host in hosts for option in options)]
 
 
@@ -210,6 +214,15 @@ def _sets_the_scene(statement: Statement) -> bool:
     """It names the command in hand, rather than one to turn to."""
     is_advice = statement.says("instead") or statement.joiner in (";", "-", ",")
     return statement.mood == "none" or (statement.mood == "order" and not is_advice)
+
+
+def _is_no_act_here(token: Token, before: Sequence[Token], statement: Statement) -> bool:
+    """The commits of "push commits" and of "rewrite old commits", and the stage of "promote staging"."""
+    last = [word for word in before if not word.has("mark", "noun:existing")][-1:]
+    is_object = token.has("noun:message") and any_has(last, "act", "verb:edit") and not any_has(last, "cue")
+    is_noun = token.has("act:stage") and any_has(last, "verb") and not any_has(last, "cue", "joiner")
+    is_lent = statement.is_contrast and token.has("act") and not before and len(statement.acts) > 1
+    return is_object or is_noun or (is_lent and not statement.has("joiner"))
 
 
 def _activities(statement: Statement) -> list[str]:
@@ -220,10 +233,10 @@ def _activities(statement: Statement) -> list[str]:
         return []  # "no green tests, no push"
     if statement.has("noun:draft") and statement.has("noun:pr", "act:pull_request"):
         return ["gh pr create --draft"]
-    is_run = statement.has("verb:run")
+    is_only_word = len(statement.words) == 2 and statement.says("build") and statement.has("sign:negation")
+    is_run = statement.has("verb:run") or is_only_word
     words = statement.under("", "example", "of")
-    objects = [after for word, after in pairwise(words) if word.has("act") and after.has("noun:message")]
-    words = [token for token in words if token not in objects]  # "push commits"
+    words = [token for at, token in enumerate(words) if not _is_no_act_here(token, words[:at], statement)]
     acts = [act for act in meanings(words, "act") if act not in _CHECKING or is_run or act == "build"]
     jobs = [job for job in meanings(words, "job") if job not in _CHECKING or is_run]
     if is_run and any_has(statement.under("in", "with"), "job:watch"):

@@ -27,7 +27,7 @@ from tractatus_core.rules.compiler.builders.order_steps import needs_of
 from tractatus_core.rules.compiler.builders.order_timing import plainly_timed, quoted_commands
 from tractatus_core.rules.compiler.scope import file_sets
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -76,7 +76,9 @@ def _is_sharing(gate: str) -> bool:
 
 
 def _files_to_update(steps: Sequence[Token]) -> tuple[str, ...]:
-    is_written = any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include")
+    is_written = any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include") and not any_says(
+        steps[:1], "fix"
+    )
     named = [token for token in steps if token.shape == "path" or token.has("files:changelog", "files:changesets")]
     return file_sets(named) if is_written else ()
 

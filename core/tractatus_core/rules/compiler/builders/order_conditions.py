@@ -1,5 +1,6 @@
 """The changes after which an order holds."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -25,9 +26,16 @@ def changed_files(condition: Sequence[Token]) -> tuple[str, ...]:
     )  # "when fixing test failures", "after changing a Go service"
     is_about_more = is_about_more and not any(token.shape == "path" for token in condition)
     is_told = any_has(condition, *_CHANGING) and not (is_one_sort or is_about_more or any_says(condition, "pulling"))
-    files = tuple(name for name in file_sets(condition) if name != "@code") if is_told else ()
+    files = _files_named(condition) if is_told else ()
     is_changing = any_has(condition, *_CHANGING) and not (say(condition, "trouble") or any_has(condition, "verb:fail"))
     return files or (_named_parts(condition) if is_changing else ())
+
+
+def _files_named(condition: Sequence[Token]) -> tuple[str, ...]:
+    """ "Code or documentation" is either, where "Go code in `api/`" is both."""
+    is_a_list = any_has(condition, "joiner") and not any(token.shape == "path" for token in condition)
+    groups = [[token] for token in condition] if is_a_list else [list(condition)]
+    return tuple(dict.fromkeys(name for group in groups for name in file_sets(group) if name != "@code"))
 
 
 def _named_parts(condition: Sequence[Token]) -> tuple[str, ...]:
@@ -65,7 +73,7 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
     is_by_files = (len(label) <= 3 or any_has(label, "prep:on")) and any_has(label, "language", "noun:change")
     is_by_files = is_by_files or (any_has(label[:1], "noun:change") and any(t.shape == "path" for t in label[:4]))
     titles = [token for frame in statement.frames[-2:] if len(frame.words) < 5 for token in frame.words]
-    main, before = statement.main, statement.part("before")
+    main, before = statement.main, [token for token in statement.part("before") if token not in steps]
     subject = main[: next((at for at, token in enumerate(main) if token.has("cue", "verb:run", "noun:copula")), 0)]
     about = main if statement.bans or statement.under("on", "for") else subject
     about = [token for token in about if commands_in(steps) and not commands_in([token])]
@@ -75,6 +83,7 @@ def files_concerned(statement: Statement, steps: Sequence[Token]) -> tuple[str, 
         or _files(about if any_has(about, *_CHANGING, "language", "sign:file") else [])
         or changed_files(case_of(statement))
         or _files(_said_to_change(statement))
+        or _folder_entered(statement)
         or _named_parts(_before_the_word_change([*before, *statement.under("for")]))
         or _named_parts([token for token in (*titles, *before) if say([token], "sides")])
     )
@@ -90,6 +99,13 @@ def _said_to_change(statement: Statement) -> list[Token]:
     if any_says(near, "there"):
         return [token for other in statement.beside for token in other.words[:1] if token.shape == "path"]
     return [token for token in near if token.shape == "path" or token.has("language", "files:yaml")]
+
+
+def _folder_entered(statement: Statement) -> tuple[str, ...]:
+    """`cd web && npm test`, in a list of what to run for the affected parts."""
+    folders = [match[1] for text in commands_in(statement.main) if (match := re.match(r"cd (\w[\w/.-]*) &&", text))]
+    around = [*statement.tokens, *statement.surroundings] if folders else []
+    return (f"{folders[0].rstrip('/')}/",) if say(around, "changed") or say(around, "subset") else ()
 
 
 def _before_the_word_change(tokens: Sequence[Token]) -> list[Token]:

@@ -74,6 +74,8 @@ def gates_in(tokens: Sequence[Token]) -> list[str]:
         return ["@pull_request"]
     if any_says(tokens, "building") and len(tokens) == 1:
         return ["@build"]
+    if any(token.shape == "text" for token in tokens) and not _quotes_done(tokens):  # 'before claiming "X"'
+        return []
     if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing") or _quotes_done(tokens):
         is_submitting = any(token.text.lower().startswith("submi") for token in tokens)
         return ["@push", "@pull_request"] if is_submitting else list(WHEN_FINISHED)

@@ -73,7 +73,16 @@ def _of_each_commit(statement: Statement, condition: Sequence[Token]) -> Sequenc
     """ "Every commit must pass X"."""
     subject = [token for token in _subject(statement) if not token.shape]
     is_gated = statement.has("verb:succeed") or (statement.has("sign:needs") and commands_in(statement.main))
+    is_gated = is_gated or (_is_of_a_record(statement) and not statement.unknown() and not condition)
     return gates_in(subject) if is_gated and any_has(subject, *SHARING_TAGS) and not statement.things("option") else ()
+
+
+def _is_of_a_record(statement: Statement) -> bool:
+    """ "... must update the changelog"."""
+    is_named = statement.has("files:changelog", "files:changesets") or any(
+        "CHANGE" in t.text for t in statement.things("path")
+    )
+    return is_named and statement.has("cue:require") and statement.has("verb:edit", "verb:include", "verb:write")
 
 
 def _of_each_task(statement: Statement, condition: Sequence[Token]) -> Sequence[str]:
@@ -88,6 +97,9 @@ def _of_a_sequence(statement: Statement, condition: Sequence[Token]) -> Sequence
     next_commands = [text for other in following for text in commands_in(other.main)]
     if statement.says("first") and len(next_commands) == 1 and quoted_commands(statement.main):
         return next_commands
+    rehearsed = [text for text in commands_in(statement.main) if text.endswith(" --dry-run")]
+    if statement.says("first") and len(rehearsed) == 1 and statement.demands:
+        return [rehearsed[0].removesuffix(" --dry-run")]
     if condition:
         return ()
     shared = [gate for other in following for gate in sharing(other.words[:2])]
@@ -111,6 +123,8 @@ def _of_a_title(statement: Statement, condition: Sequence[Token]) -> Sequence[st
         any_has(label, "sign:gate") or (hooks_in(label) and say(label, "gating") and is_a_check)
     ):
         return sharing(timing) or sharing(label) or hooks_in(label)
+    if is_a_check and any_says(title, "definition") and any_has(title, "noun:done"):
+        return WHEN_FINISHED
     if len(title) != 1 or condition or not is_a_check:
         return ()
     if statement.says("first") or (statement.mood == "require" and statement.has("verb:succeed")):

@@ -88,7 +88,7 @@ def _steps_of(command: str) -> list[str]:
         for part in parts
         if part
         and not any(f"{part} ".startswith(f"{start} ") for start in _NO_STEPS)
-        and all(is_real(run) for run in runs_of(part))
+        and all(is_real(run) or run.has("--dry-run") for run in runs_of(part))
         and not (
             covers("@dev_server", part)
             or covers("@watch", part)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import say
-from tractatus_core.rules.compiler.builders.order_gates import checking_commands, sharing
+from tractatus_core.rules.compiler.builders.order_gates import SHARING_TAGS, checking_commands, sharing
 from tractatus_core.rules.compiler.statements import Statement, is_referent
 from tractatus_core.rules.compiler.tokens import Token, any_says, things_among
 
@@ -16,6 +16,7 @@ _POINTING = ("noun:pronoun", "verb:succeed", "verb:run", "noun:green", "noun:don
 
 
 def plainly_timed(statement: Statement) -> Statement:
+    statement = _turned_around(statement)
     if not any(statement.parts.values()) and not statement.says("between"):
         return statement
     for step in (_with_moment, _with_means, _with_entry, _with_what_is_pointed_at):
@@ -25,6 +26,18 @@ def plainly_timed(statement: Statement) -> Statement:
 
 def quoted_commands(tokens: Sequence[Token]) -> list[Token]:
     return [token for token in tokens if token.quoted and commands_in([token])]
+
+
+def _turned_around(statement: Statement) -> Statement:
+    """ "Y is preceded by X" and "Y requires a prior X" are "X before Y"."""
+    main = statement.main
+    at = next((at for at, token in enumerate(main) if say([token], "preceding")), 0)
+    if not at or statement.bans or statement.part("before") or not quoted_commands(main[at:]):
+        return statement
+    parts = statement.parts.copy()
+    parts["before"] = [token for token in main[:at] if is_referent(token) or token.has(*SHARING_TAGS)]
+    steps = [replace(token, prep="") for token in main[at + 1 :] if not token.has("prep")]
+    return replace(statement, main=[_RUN, *steps], parts=parts, mood="require")
 
 
 def _with_moment(statement: Statement) -> Statement:

@@ -24,7 +24,11 @@ def choice(statement: Statement) -> Iterator[Check]:
         statement.has("cue:only") and (len(statement.words) == 2 or statement.has("noun:dependency"))
     )
     commands = commands_in([token for token in statement.main if token.prep != "from"])
-    chosen = {program_of(text) for text in commands if " " not in text or is_wrapper(text) or is_stated}
+    chosen = {
+        program_of(text)
+        for text in commands
+        if " " not in text or is_wrapper(text) or (is_stated and not statement.has("form:s"))
+    }
     is_for_packages = any_has(statement.part("if"), "verb:install", "noun:dependency")
     is_limited = statement.part("except", "unless") or (statement.part("if") and not is_for_packages)
     is_limited = is_limited or statement.things("path", preps=("in", "for")) or _is_named_in_passing(statement)

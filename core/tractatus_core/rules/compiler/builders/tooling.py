@@ -90,7 +90,12 @@ def _options(statement: Statement) -> Iterator[Check]:
     if not needs and statement.has("sign:always") and statement.has("noun:pronoun") and not statement.unknown():
         yield from _option_just_named(statement)
     is_example = statement.things("option", preps=("example",))
-    is_aside = statement.is_sample or (is_example and not commands_in(statement.main)) or len(statement.unknown()) > 2
+    is_aside = (
+        statement.is_sample
+        or (statement.joiner == "(" and statement.has("form:s"))
+        or (is_example and not commands_in(statement.main))
+        or len(statement.unknown()) > 2
+    )
     is_aside = is_aside or (
         not statement.says("option", "flag")
         and not all(t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option"))
@@ -142,7 +147,8 @@ def _with_wrapper_script(host: str) -> list[str]:
 
 def _from_a_folder(statement: Statement) -> Iterator[Check]:
     """ "Always run make from the root", "the tests must be run from `api/`"."""
-    if not (_is_firm(statement) and statement.has("verb:run")) or statement.is_sample:
+    is_firm = _is_firm(statement) or (statement.demands and any_has(statement.part("rejected"), "files:root"))
+    if not (is_firm and statement.has("verb:run")) or statement.is_sample:
         return
     paths = [token for token in statement.things("path", "name") if not commands_in([token])]
     folders = [
@@ -156,7 +162,9 @@ def _from_a_folder(statement: Statement) -> Iterator[Check]:
 
 
 def _first_from(statement: Statement) -> Token:
-    return next((token for token in statement.main if token.has("prep:from")), Token(""))
+    """The tests "in `tests/`" are kept there, where commands "in `web/`" are run there."""
+    preps = ("prep:from", *("prep:in",) * statement.says("commands"))
+    return next((token for token in statement.main if token.has(*preps)), Token(""))
 
 
 def _wrapped(statement: Statement) -> Iterator[Check]:
@@ -180,7 +188,9 @@ def _wrapped(statement: Statement) -> Iterator[Check]:
     is_a_how_to = set(wrappers) <= set(_TOOLS["fetchers"]) and not _is_firm(statement)  # "add it via `npx x`"
     if not wrappers or not is_told or is_a_how_to or statement.unknown("for", "on", "to") or statement.part("before"):
         return
-    hosts = [_inside(host) for host in _hosts(statement)]
+    hosts = [
+        host for host in map(_inside, _hosts(statement)) if host != "example" and not wrappers[0].startswith(f"{host} ")
+    ]
     is_for_all = say(statement.main, "everything") or statement.has("language") or statement.says("commands", "tools")
     usual = RUNNING["wrapped"].get(wrappers[0], []) if is_for_all else []
     for host in dict.fromkeys([*hosts, *usual] if set(hosts) <= set(usual) else hosts):
