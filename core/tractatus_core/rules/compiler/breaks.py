@@ -36,7 +36,9 @@ def pieces(sentence: Sequence[Token]) -> Iterator[_Piece]:
         elif _is_sign(token) and things_among(piece) and any(map(_is_sign, piece)) and things_among(tokens[at:]):
             yield from [(joiner, piece), *asides]  # "❌ `a` ✅ `b`"
             joiner, piece, asides = ";", [token], []
-        elif next_joiner := _break_at(token, piece, tokens[at:]):
+        elif next_joiner := _break_at(token, piece, tokens[at:]) or _break_among_traits(
+            joiner, piece, tokens[at - 1 :]
+        ):
             yield from [(joiner, piece), *asides]
             joiner, piece, asides = next_joiner, [], []
         else:
@@ -94,7 +96,7 @@ def front_end(tokens: Sequence[Token]) -> int:
             if at > 2 and any_says([token], "you") and any_has(rest[:1], "cue:require") and tokens[at - 1].has("form"):
                 return at  # "Once X has changed you must ..."
             is_imperative = token.has("form:base") and token.has("verb:run", "verb:use") and not is_own
-            is_cue = token.has("cue") and not (at == 1 and token.has("cue:only"))
+            is_cue = token.has("cue") and not (at == 1 and any_says([token], "only", "no", "nothing", "none"))
             if is_imperative or (is_cue and not any_has(tokens[max(1, at - 2) : at], "noun:agent")):
                 return at
     return len(tokens)
@@ -183,6 +185,12 @@ def _break_at(token: Token, left: Sequence[Token], rest: Sequence[Token]) -> str
     if is_order(ahead) and not any_has(opening(ahead)[:1], "cue", "noun:dependency", "job", "construct", "link"):
         return _break_before_verb(token, left, opening(ahead), rest)
     return _break_before_other(token, left, opening(ahead))
+
+
+def _break_among_traits(joiner: str, left: Sequence[Token], rest: Sequence[Token]) -> str:
+    """In "tabs, no semicolons, single quotes" the "no" reaches only to the comma."""
+    is_one_trait = joiner == "," and any_says(left[:1], "no") and not things_among([*left, *rest[:2]])
+    return "," if is_one_trait and any_says(rest[:1], ",") and not any_says(rest, "or", "nor") else ""
 
 
 def _break_before_verb(token: Token, left: Sequence[Token], ahead: Sequence[Token], rest: Sequence[Token]) -> str:

@@ -15,7 +15,9 @@ _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "v
 
 def contrasts(statement: Statement, following: Statement | None) -> Iterator[Statement]:
     rejected, kept = _sides(statement, following)
+    is_named = things_among(rejected) or any_has(rejected, "construct")
     is_of_nothing = any_says(statement.main[:1], "it", "this") and not any(map(is_referent, rejected))
+    is_of_nothing = is_of_nothing or (any_has(statement.main[:1], "verb:think") and not is_named)
     if (
         not rejected
         or is_of_nothing
@@ -57,7 +59,7 @@ def _sides(statement: Statement, following: Statement | None) -> tuple[list[Toke
         is_swap = all(token.shape or token.has("joiner", "verb:use", "verb:write", "mark") for token in words)
         is_framed = any(frame.mood != "none" or frame.has("verb:replace") for frame in statement.frames[-2:])
         is_framed = is_framed or all(token.shape == "command" for token in things_among(words))
-        if is_swap and (is_framed or following.has("verb")):
+        if is_swap and (is_framed or following.has("verb")) and not following.has("form:s"):
             return statement.main, following.main
     return [], []
 

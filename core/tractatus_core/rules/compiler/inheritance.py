@@ -14,7 +14,7 @@ def is_open(frame: Statement) -> bool:
     """It has something to say, and leaves it to what follows to say about what."""
     if any_says(frame.part("if"), "skip", "forget", "omit"):  # "CI fails if you skip these:" only gives a reason
         return False
-    if any_says(frame.words[:1], "zero") or (frame.joiner == "(" and any_says(frame.words[:1], "no")):
+    if any_says(frame.words[:1], "zero") or (frame.joiner in "(," and any_says(frame.words[:1], "no")):
         return False  # "Quick run (no network):" boasts
     if frame.mood == "none":
         return bool(frame.part("before", "after", "if")) or "rejected" in frame.parts or frame.has("noun:agent")
@@ -172,7 +172,9 @@ def _take_words(statement: Statement, lead: Statement) -> None:
     telling = [] if any_has(lead.words[-1:], "noun:person") else telling
     if any_has(telling[-1:], "prep") and not has_verb:  # "Never push to:"
         statement.main = [replace(token, prep=token.prep or telling[-1].prep) for token in statement.main]
-    has_unknown_verb = any_has(lead.main[:1], "sign:negation") and any(token.is_unknown for token in lead.main[1:2])
+    said = [token for token in lead.main if not token.has("noun:copula")]
+    is_negated = any_has(said[:1], "sign:negation") or any_says(said[:1], "can not", "must not be", "should not be")
+    has_unknown_verb = is_negated and any(token.is_unknown for token in said[1:2])
     statement.main = [
         *(lead.main if has_unknown_verb and not has_verb else filter(is_lent, lead.main)),
         *statement.main,

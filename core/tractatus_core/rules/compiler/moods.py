@@ -114,8 +114,9 @@ def _calls_for_leave(clause: Clause) -> bool:
 
 def _keeps_out(main: Sequence[Token]) -> bool:
     """ "Keep X out of Y", "leave X off"."""
-    verbs = [token for token in main if not token.text.lower().startswith(("go", "ship"))]
-    return any_has(verbs, "verb:place", "verb:write") and (any_has(main, "prep:out") or any_says(main, "off", "out"))
+    return any_says(main, "keep", "kept", "leave", "left", "stay", "stays", "remain", "remains") and (
+        any_has(main, "prep:out") or any_says(main, "off", "out")
+    )
 
 
 def _reserves_for_people(main: Sequence[Token]) -> bool:
@@ -140,7 +141,9 @@ def _is_predicate(main: Sequence[Token], at: int) -> bool:
     after = [token for token in main[at + 1 :] if not token.is_mark]
     if main[at].has("sign:as_it_was"):
         return any_has(main[:at], "sign:stays") or any_says(main[:at], "leave", "left", "kept")
-    if main[at].has("sign:aging") and any_says(main[at - 1 : at], "a", "an", "the"):
+    if main[at].has("sign:aging") and (
+        any_says(main[at - 1 : at], "a", "an", "the") or any_has(main[at - 1 : at], "form:base")
+    ):
         return False
     is_last = not after or any_has(after[:1], "prep", "joiner", "mark", "verdict")
     return is_last or any_has(main[:at], "noun:copula") or main[at].text.lower().startswith(("hands", "is ", "are "))

@@ -41,7 +41,8 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     titles = [frame for frame in statement.frames[-1:] if len(frame.words) == len(frame.things("path", "command")) == 1]
     if titles and not any(things_among(other.main) for other in earlier):  # a section about one thing
         earlier = ()
-    for other in earlier[:1] if is_entry else (*reversed(earlier), *statement.frames[-1:]):
+    nearest = sorted(reversed(earlier), key=lambda other: wants_path and _names_in_passing(other))
+    for other in earlier[:1] if is_entry else (*nearest, *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
         if other in earlier and statement.bans and _recommends(other, wants_path):
@@ -54,6 +55,11 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
                 return  # "Ids are made by `x`. Never write them."
             _take_over(statement, other, found, wants_path)
             return
+
+
+def _names_in_passing(other: Statement) -> bool:
+    """ "... as set in `config.json`"."""
+    return other.joiner != "." and all(token.prep for token in other.things("path"))
 
 
 def _only_insists(statement: Statement, previous: Statement) -> bool:

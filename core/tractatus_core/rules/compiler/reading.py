@@ -39,10 +39,11 @@ def read_sentence(
         if earlier and _sets_the_case(earlier[-1]) and not statement.part("if"):
             statement.parts["if"] = earlier[-1].main  # "Touched the schema? Run X."
             statement.leans_on.append(earlier[-1].sentence)
-        if not leads or (following and not things_among(following.main)):
+        if not leads or (following and not things_among(following.main) and statement.joiner != ";"):
             resolve_pronouns(statement, [*earlier, *found])
         found.append(statement)
     _time_entries(found)
+    found = [one for one, after in zip(found, [*found[1:], None], strict=False) if not _is_spent(one, after)]
     if text.rstrip("\"')").endswith("?") and not text.lower().startswith(("could you", "can you", "would you")):
         return [replace(statement, mood="none") for statement in found]
     return [part for pair in zip(found, [*found[1:], None], strict=False) for part in (pair[0], *contrasts(*pair))]
@@ -57,6 +58,12 @@ def link_passage(statements: Sequence[Statement]) -> None:
             own = {token.text for token in statement.main}
             named = things_among([*statement.part("rejected", "preferred"), *advice])
             statement.recommended = [token for token in named if token.text not in own or token.shape == "command"]
+
+
+def _is_spent(label: Statement, following: Statement | None) -> bool:
+    """ "Never commit: notes, drafts" bans only what it lists."""
+    has_lent = following is not None and following.joiner == ":" and following.sentence in following.leans_on
+    return has_lent and label.bans and label.has("act:commit", "act:push", "act:stage") and not things_among(label.main)
 
 
 def _time_entries(found: Sequence[Statement]) -> None:

@@ -35,6 +35,8 @@ def _is_no_idiom(before: Sequence[Token], token: Token, after: Sequence[Token]) 
     """ "X must go" and "X is not on" ban X, unless they go on to say where. "A smoke check first" asks nobody."""
     if token.has("verdict:forbid") and token.text.endswith(" go"):
         return any_says(before, "where") or any_has(after[:1], "prep")
+    if any_says([token], "read only"):
+        return any_has(after[:1], "link:if", "mark:hedge") and not any_has(before, "noun:copula")
     if any_says([token], "not on"):
         return any(not other.is_mark for other in after[:1])
     return any_says([token], "check first") and any_says(before[-3:], "a", "the")
@@ -73,6 +75,8 @@ def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -
         return "noun:green"  # "`x` must report no warnings"
     if word == "where" and any_says(before[-1:], ",") and len(before) > 2:
         return "link:reason"
+    if word == "by" and any_says(before[:1], "avoid") and any_says(after[:1], "using", "calling", "running"):
+        return "link:preferred"
     if word == "outside" and any_says(before[-1:], "no", "any", "an"):
         return "mark:filler"
     if word == "all" and things_among(before[-1:]) and any_has(after[:1], "cue", "verdict", "verb"):

@@ -38,4 +38,6 @@ def _part(title: str, cell: str) -> str:
     verbs = ["edit"] * any_says(asked, "editable", "writable") + verbs + ["use"] * any_has(asked, "verdict:allow")
     if verbs and _NO.match(cell):
         return f"never {verbs[0]} it"
+    if _NO.match(cell) and cell[:2].lower() == "no":
+        return ""  # it answers some other question
     return f"{title}: {cell}" if cell and _tells(title) and not cell.startswith("never ") else cell
