@@ -16,6 +16,8 @@ FILES = [
     ("Vue components use PascalCase filenames.", ["creating components with a name that is not PascalCase"]),
 ]
 SORTS = [
+    ("`old/` is winding down: no new files.", ["creating `old/`"]),
+    ("Create no folders in `lib/`.", ["creating a folder like `lib/*$`"]),
     ("My settings are kept in `local.ini`. That file is never committed.", ["committing `local.ini`"]),
     ("Stories sit beside their components. Never put them in `demo/`.", ["creating stories among `demo/`"]),
     ("No subfolders in `notes/`.", ["creating `notes/*/*`"]),
@@ -32,6 +34,14 @@ SORTS = [
     ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
 ]
 NAMES = [
+    (
+        "Commit subject under 60 characters, body wrapped at 80.",
+        [
+            "a commit message without a first line of at most 60 characters",
+            "a commit message without a body wrapped at 80 characters",
+        ],
+    ),
+    ("Merges into `trunk` or `stable` are banned.", ["merging into `trunk` or `stable`"]),
     ("No checkboxes in PR descriptions.", ["a pull request's description with a checklist"]),
     (
         "Specs sit in `spec/` and end in `_spec.rb`.",

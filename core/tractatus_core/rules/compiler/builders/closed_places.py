@@ -84,4 +84,6 @@ def made_elsewhere(statement: Statement) -> Iterator[Check]:
     is_itself_edited = any(o.demands and named & {t.text for t in o.things("path")} for o in statement.beside)
     if named and is_redirected and not (is_editable or is_itself_edited or any(o.bans for o in statement.beside)):
         paths = file_sets(paths_among(subject))
-        yield ProtectedPath(paths=paths, except_paths=exceptions_of(statement), against=("edit", "create"))
+        but = list(exceptions_of(statement))
+        but += [t.text for other in statement.beside for t in other.things("path") if says(subject, "another")]
+        yield ProtectedPath(paths=paths, except_paths=tuple(but), against=("edit", "create"))

@@ -79,7 +79,7 @@ def _as_sort(token: Token, rest: Sequence[Token]) -> Token:
         is_attribute = following.has("files:tests", "files:test_files") and not token.has("language")  # "route tests"
         return Token(token.text, prep=token.prep) if is_attribute else token
     if token.text in _FORMATS and (is_term(following, "file_word", "file_kind") or following.text == "or"):
-        return Token(f"*.{token.text.lower()}", shape="path", prep=token.prep)
+        return Token(f"*.{_NAMING['spellings'].get(token.text, token.text.lower())}", shape="path", prep=token.prep)
     is_head = not following.is_unknown and not following.has("noun:value", "noun:version", "construct", "verb:succeed")
     if (name := _BARE_SORTS.get(singular(token.text.rpartition(" ")[2]))) and is_head:
         return _sort(token, name)
@@ -129,7 +129,9 @@ def _is_shown_a_path(token: Token, rest: Sequence[Token], statement: Statement) 
         return statement.has("verb:place")
     if _FILE_NAME.fullmatch(token.text):
         is_attribute = token.text in _NAMING["not_files"] or _NOT_A_FILE.fullmatch(token.text)
-        return not is_attribute and (is_handled or bool(statement.things("path")))
+        return not (is_attribute or statement.things("command", preps=("",))) and (
+            is_handled or bool(statement.things("path"))
+        )
     is_lower_name = token.shape == "name" and token.text.islower()
     if token.prep:
         is_source = token.prep == "from" and says(statement.under(""), "file_word")
@@ -159,10 +161,11 @@ def _cut_off(statement: Statement) -> list[Token]:
         return []
     first, second = [*statement.beside[:2], statement][:2]
     is_bare = first.mood == "none" and not (first.verbs - {"name"} or first.has("noun:copula"))
-    is_fragment = (is_bare or first.says("leave")) and not first.unknown() and first.joiner == "."
+    is_opening = first.says("leave") or any_has(first.main[:1], "noun:change")
+    is_fragment = (is_bare or is_opening) and not first.unknown() and first.joiner == "."
     is_continued = second.joiner in (",", "or") and second.words and second.words[0].shape in ("path", "code")
     is_cut = is_fragment and is_continued and first.sentence == second.sentence == statement.sentence
-    return [replace(token, prep="") for token in first.words[-1:] if token.shape == "path" and is_cut]
+    return [replace(token, prep="") for token in first.things("path") if first.words[-1].shape == "path" and is_cut]
 
 
 def _antecedent(statement: Statement) -> list[Token]:

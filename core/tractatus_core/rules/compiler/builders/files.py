@@ -151,7 +151,8 @@ def _is_of_whole_files(statement: Statement, tokens: Sequence[Token], paths: Seq
     places = [at for at, token in enumerate(tokens) if token.shape == "path"]
     places = places or [at for at, token in enumerate(tokens) if token.has("files")]
     is_handled = statement.has(*HANDLING)
-    has_code = any(token.shape in ("code", "option") or (token.shape == "name" and token.quoted) for token in tokens)
+    names = [token for token in tokens if token.shape == "name" and token.quoted and token.prep != "example"]
+    has_code = bool(names) or any(token.shape in ("code", "option") for token in tokens)
     has_code = (
         has_code
         or any_has(tokens, "construct")
@@ -223,7 +224,9 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     is_of_packages = any_has([*tokens, *earlier], "noun:dependency", "noun:version")
     is_put_in = any_has(statement.under(""), "noun:pronoun") and bool(statement.things("path", preps=("to",)))
     is_of_branches = statement.acts == ["push"] and any(other.has("noun:branch") for other in statement.beside)
-    if (is_put_in and statement.has("verb:write")) or is_of_branches:
+    is_put_in = is_put_in or says(statement.under(""), "code_part")
+    is_put_in = is_put_in or any(other.joiner == ":" and other.things("code") for other in statement.beside[:1])
+    if (is_put_in and says(statement.under(""), "putting")) or is_of_branches:
         return True
     if says(statement.main, "some_only") or any_says(statement.under("as"), "part"):  # "as part of other work"
         return True

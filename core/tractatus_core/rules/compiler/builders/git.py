@@ -1,6 +1,7 @@
 """Protected branches and remotes, and where pull requests go."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tractatus_core.rules.checks.branch import Move, ProtectedBranch, PullRequestBase
 from tractatus_core.rules.checks.command import ForbiddenCommand
@@ -89,6 +90,9 @@ def _merging_from(statement: Statement) -> Iterator[Check]:
 
 
 def _protected(statement: Statement) -> Iterator[Check]:
+    if statement.joiner == "," and branches_in(statement.main[:1]) and statement.has("verdict"):
+        opening = [t for other in statement.beside[:1] if other.mood == "none" and other.acts for t in other.main]
+        statement = replace(statement, main=[*opening, *statement.main])  # "pushes to `a` or `b` are banned"
     moves = _moves(statement)
     if not (moves or statement.verbs or statement.unknown()) and statement.beside:  # "push there, but never to `main`"
         moves = [move for move in _moves(statement.beside[0]) if statement.beside[0].acts]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import Message, Part
@@ -71,6 +72,15 @@ def scopes(statement: Statement, part: Part) -> Iterator[Check]:
 
 
 def length(statement: Statement, part: Part) -> Iterator[Check]:
+    """ "Subject under 50 characters, body wrapped at 72" gives two."""
+    numbers = [at for at, token in enumerate(statement.main) if token.text.isdigit()]
+    commas = [at for at in range(*numbers) if statement.main[at].text in (",", "and")] if len(numbers) == 2 else []
+    cut = commas[-1] if commas else len(statement.main)
+    for words in filter(None, (statement.main[:cut], statement.main[cut:])):
+        yield from _limit(replace(statement, main=words), part)
+
+
+def _limit(statement: Statement, part: Part) -> Iterator[Check]:
     found = (re.fullmatch(r"[≤<]?(\d{2,3})(?:-char\w*)?", token.text) for token in statement.main)
     numbers = [int(match[1]) for match in found if match]
     is_of_body = statement.has("trait:body") or any(

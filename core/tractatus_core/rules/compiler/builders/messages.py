@@ -18,6 +18,7 @@ _KNOWN_TRAILER = re.compile(r"(?i)(?:🤖 )?(?:[\w-]+-by\b|generated with)")
 _TICKET = re.compile(r"\[?[A-Z]+-(?:\d+|[XN]+)\b.*")
 _TICKET_FORM = re.compile(r"(?!PROJ|JIRA|TICKET|ABC)[A-Z]{2,}-<\w+>")
 _PAST = re.compile(r"(?:[Aa]dd|Fix|[Uu]pdat)(?:ed|ing)\b")
+_SCOPED = re.compile(r"<?type>?\(<?scope>?\)!?: ")
 _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 
@@ -53,7 +54,7 @@ def _parts(statement: Statement) -> list[Part]:
     nearby = [label_of(statement), *others, *_titles(statement)]
     is_implied = any(TRAITS[name].get("implied") for name in meanings(own, "trait"))
     is_implied = is_implied and not (statement.says("attribution") and strange(own, "ai"))
-    is_implied = is_implied or any(_KNOWN_TRAILER.match(token.text) for token in own)
+    is_implied = is_implied or any(_KNOWN_TRAILER.match(token.text) or _SCOPED.match(token.text) for token in own)
     is_implied = is_implied and not any_has(own, "files:code", "noun:comment")
     tokens = next((tokens for tokens in (own, *nearby) if any_has(tokens, *_TOPICS)), [])
     if tokens is own and not is_implied and _is_of_committing_files(statement, own):
@@ -73,7 +74,8 @@ def _parts(statement: Statement) -> list[Part]:
     if any_has(tokens, "noun:pr_title") or (any_has(tokens, "noun:pr") and is_titled):
         parts.append("pr_title")
     is_of_prs = any_has(tokens, "noun:pr", "act:pull_request") and (statement.bans or tokens is own)
-    if any_has(tokens, "noun:pr_body") or (is_of_prs and "pr_title" not in parts):
+    is_described = "pr_title" in parts and any_says(tokens, "description", "descriptions", "bodies")
+    if any_has(tokens, "noun:pr_body") or is_described or (is_of_prs and "pr_title" not in parts):
         parts.append("pr_body")
     return parts
 

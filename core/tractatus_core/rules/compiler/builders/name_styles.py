@@ -114,6 +114,7 @@ def _grant(stretch: Sequence[Token], label: Sequence[Token], is_titled: bool) ->
     sorts = [t for t in subject if not t.shape and not (is_suffixed and t.has("files:test_files"))]
     places = [t for t in paths_among(subject) if t.prep == "in" or (glob_of(t.text)[:2] == "*." and not is_suffixed)]
     paths = file_sets([*sorts, *places])
+    paths = paths or ("@python",) * any(token.text.lower().startswith("python module") for token in subject)
     if suffixes and (not paths or any_has(sorts, "language")):
         paths = tuple(suffixes)
     is_told_apart = len(styles) == 1 and not (is_of_files and _is_narrowed(subject))
@@ -136,6 +137,7 @@ def _files_among(words: Sequence[Token]) -> Sequence[Token]:
 def _is_narrowed(subject: Sequence[Token]) -> bool:
     """ "API files" and "files: camelCase for helpers" are about some files, which no name tells from the rest."""
     nouns = [token for token in subject if is_term(token, "code_part", "file_role") and not token.has("files")]
+    nouns = [token for token in nouns if not _is_file_word(token)]
     is_of_contents = any(token.prep == "in" and _is_file_word(token) for token in subject) and says(
         subject, "code_part"
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import BOTH, CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
@@ -134,11 +135,13 @@ def _is_placing(statement: Statement, is_entry: bool) -> bool:
     if says(statement.main, "home") and statement.has("noun:copula"):
         return True
     has_verb = statement.has("verb:place") or (
-        statement.has("verb:create", "verb:write") and not statement.has("form:s")
+        bool(statement.verbs & {"create", "write"}) and not statement.has("form:s")
     )
     has_verb = (
         has_verb or says(statement.main, "colocated") or (statement.has("noun:copula") and statement.mood == "require")
     )
+    is_only_in = any(word.has("cue:only") and after.has("prep:in") for word, after in pairwise(statement.main))
+    has_verb = has_verb or (is_only_in and not statement.verbs)
     is_all_kept = _is_general(statement) and not statement.says("located")
     is_ruled = statement.says("live", "lives", "sit", "sits", "kept", "stored", "placed") and not statement.frames
     return has_verb and (statement.demands or is_backed or is_told or is_ruled or is_all_kept)

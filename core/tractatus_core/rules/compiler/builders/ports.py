@@ -81,7 +81,8 @@ def _is_of_a_server(statement: Statement, words: Sequence[Token]) -> bool:
 
 def _is_disowning(statement: Statement) -> bool:
     """As in "the stock 3306 belongs to something else"."""
-    return says(statement.main, "disowning") and not (statement.demands or statement.has("service"))
+    is_defined = bool(port_numbers(statement.main[:1])) and any_has(statement.main[1:2], "noun:copula")
+    return (is_defined or says(statement.main, "disowning")) and not (statement.demands or statement.has("service"))
 
 
 def _wrong_ports(statement: Statement) -> list[int]:

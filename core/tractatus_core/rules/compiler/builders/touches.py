@@ -23,7 +23,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     if _is_of_committing(statement):
         found.append("commit")
         if not verbs & {"edit", "touch", "read"}:
-            return ("commit",)
+            is_left_lying = statement.says("leave") and not (statement.acts or statement.has("prep:out"))
+            return ("create",) if is_left_lying else ("commit",)
     is_of_changes = statement.has("noun:change") and (statement.has("verdict:forbid") or not verbs - {"create"})
     is_of_changes = is_of_changes or statement.says("loosen", "relax", "weaken", "regenerate")
     if verbs & {"edit", "touch"} or is_of_changes or statement.has("verdict:untouchable", "label:untouchable"):

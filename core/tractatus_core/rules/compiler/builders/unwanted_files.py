@@ -43,6 +43,8 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
     named = [] if _is_of_the_others(statement) and all(map(is_folder, named)) else named
     places = [glob_of(token.text) for token in paths_among(tokens) if token not in objects]
     places = places[:0] if statement.says("they", "it") and statement.has("sign:belongs") else places
+    if not (places or named or any_has(objects, "files")) and statement.has("noun:new") and statement.joiner in ":;-":
+        places = [t.text for other in statement.beside[:1] for t in other.things("path") if is_folder(t.text)]
     places += ["@root"] * any(token.has("files:root") for token in tokens)
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
         objects = [token for token in objects if token.has("language")]
@@ -56,6 +58,8 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
     if statement.has("prep:beside") and not (places and whats):
         return
     homes = [*exceptions_of(statement), *_homes_named_beside(statement), *_finer_patterns(statement, whats)]
+    advised = [token.text for other in statement.beside if not other.bans for token in other.things("path")]
+    homes += [path for path in advised if any(path.startswith(place) and path != place for place in places)]
     homes += standing(whats) if "@root" in places else ()
     if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
         yield ProtectedPath(paths=("/*/",), against=("create_folder",))

@@ -89,7 +89,7 @@ def _shaped(statement: Statement) -> Iterator[Check]:
         for word in dict.fromkeys([t.text, *re.split(r"[ =:\"]+", t.text)])
         if (subject := _subject_of(word))
     ]
-    if not found or statement.has("noun:range") or says(statement.main, "supporting"):
+    if not found or statement.has("noun:range") or says(statement.under(""), "supporting"):
         return
     (subject, value), *others = found
     entry = SUBJECTS[subject]
@@ -160,7 +160,7 @@ def _assigned(statement: Statement) -> Iterator[Check]:
     """ "All crates use `edition = "2021"`"."""
     if not any(token.quoted and _SETTING.fullmatch(token.text) for token in statement.main):
         return
-    is_of_commands = commands_in(statement.main) or statement.has("verb:run", "verb:begin", "verb:include")
+    is_of_commands = commands_in(statement.main) or statement.has("verb:run", "verb:begin") or statement.says("have")
     is_of_commands = is_of_commands or (statement.has("job") and not is_guarded(statement))
     is_of_messages = statement.has("noun:message", "noun:trailer", "noun:pr", "act:commit")
     is_kept = says(statement.main, "held") and statement.mood == "order"
