@@ -29,10 +29,11 @@ def contrasts(statement: Statement, following: Statement | None) -> Iterator[Sta
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
     places = [token for token in kept if _is_place(token) and not is_placing]
     parts = {name: part for name, part in statement.parts.items() if name in ("if", "after", "except", "unless")}
-    wanted = [token for token in things_among(kept) if token not in places]
+    lent = _lent(statement, kept, rejected)
+    wanted = [token for token in things_among(kept) if token not in (*places, *lent)]
     yield replace(
         statement,
-        main=[*_lent(statement, kept, rejected), *rejected, *places],
+        main=[*lent, *rejected, *places],
         parts=defaultdict(list, parts),
         mood="forbid",
         is_contrast=True,
@@ -103,6 +104,8 @@ def _lent(statement: Statement, kept: Sequence[Token], rejected: Sequence[Token]
     is_by_hand = any((t.prep == "with" and t.has("noun:agent")) or t.text.lower() == "by hand" for t in rejected)
     if is_by_hand and not things_among(rejected):  # "written by a tool, never by you"
         return [Token.meaning("verb:edit"), *topic_of(statement, wants_path=True)]
+    if all(token.has("noun:agent") for token in rejected):  # "The user runs X, not you."
+        return [token for token in kept if token.shape or token.has("verb", "act")]
     if any_has(rejected[:2], "verb", "act"):  # "X may be read but not changed"
         is_objectless = all(token.has("verb", "act", "noun:pronoun", "joiner", "mark") for token in rejected)
         return topic_of(statement, wants_path=bool(statement.things("path"))) if is_objectless else []

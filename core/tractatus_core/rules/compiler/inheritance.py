@@ -110,7 +110,7 @@ def settle_consent(statement: Statement) -> None:
             del statement.parts[name]
             statement.mood = "forbid" if name in ("unless", "if") and statement.mood != "ask" else "ask"
             statement.unless_asked = True
-    if statement.has("cue:only") and any_has(statement.under("with", "on"), "noun:consent"):
+    if statement.has("cue:only") and any_has(statement.under("with", "on", "in"), "noun:consent"):
         statement.mood = "ask"
     statement.unless_asked |= statement.mood == "ask"
 

@@ -178,7 +178,8 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
     ):
         return "forbid"  # "`main` takes no commits"
     is_aimed = not subject or word.startswith(_MODALS) or any_has(before, "cue:require") or is_order(before)
-    is_passive = verb.has("form:ed", "form:base") and any_has([*before, *after[:1]], "noun:copula") and word != "not"
+    is_passive = verb.has("form:ed", "form:base") and any_has([*before, *after[:1]], "noun:copula")
+    is_passive = is_passive and (word != "not" or any_has([verb, *after[1:2]], "hint:by_the_reader"))
     return "forbid" if is_aimed or is_passive or verb.has("prep:to") or _is_policy(before, word, verb) else "none"
 
 

@@ -41,7 +41,7 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     titles = [frame for frame in statement.frames[-1:] if len(frame.words) == len(frame.things("path", "command")) == 1]
     if titles and not any(things_among(other.main) for other in earlier):  # a section about one thing
         earlier = ()
-    nearest = sorted(reversed(earlier), key=lambda other: wants_path and _names_in_passing(other))
+    nearest = sorted(reversed(earlier), key=lambda other: _names_in_passing(other, wants_path))
     for other in earlier[:1] if is_entry else (*nearest, *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
             return
@@ -57,9 +57,11 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
             return
 
 
-def _names_in_passing(other: Statement) -> bool:
-    """ "... as set in `config.json`"."""
-    return other.joiner != "." and all(token.prep for token in other.things("path"))
+def _names_in_passing(other: Statement, wants_path: bool) -> bool:
+    """ "... as set in `config.json`", "... but wipes the database"."""
+    if wants_path:
+        return other.joiner != "." and all(token.prep for token in other.things("path"))
+    return other.joiner != "." and not things_among(other.main) and any_has(other.words[:1], "form:s")
 
 
 def _only_insists(statement: Statement, previous: Statement) -> bool:

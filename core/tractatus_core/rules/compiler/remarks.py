@@ -12,7 +12,7 @@ def without_remarks(sentence: Sequence[Token]) -> list[Token]:
         Token(token.text, _REASON) if _opens_purpose(sentence[:at], token, sentence[at + 1 :]) else token
         for at, token in enumerate(sentence)
     ]
-    tokens = _without_report(tokens)
+    tokens = _with_ban_set_apart(_without_report(tokens))
     comma = next((at for at, token in enumerate(tokens) if any_says([token], ",")), 0)
     front, rest = tokens[:comma], tokens[comma + 1 :]
     if any_says(front[:1], "because", "since", "as", "given that") and things_among(front):
@@ -43,6 +43,17 @@ def _without_report(tokens: list[Token]) -> list[Token]:
     end = next((at for at, token in enumerate(tokens[:6]) if token.has("sign:reported")), -1) + 1
     is_plain = not any(token.shape or token.has("cue:forbid", "link") or token.text == "," for token in tokens[:end])
     return tokens[end:] if is_plain else tokens
+
+
+def _with_ban_set_apart(tokens: list[Token]) -> list[Token]:
+    """ "... `x`, which must not be used" is no mere remark."""
+    for at in range(1, len(tokens) - 2):
+        said = tokens[at + 2 :]
+        is_ban = any_says(said[:1], "must not be", "must never", "should not be", "should never", "is not to be")
+        is_ban = is_ban or (any_has(said[:1], "noun:copula") and any_says(said[1:2], "banned", "forbidden"))
+        if is_ban and tokens[at - 1].shape and [token.text for token in tokens[at : at + 2]] == [",", "which"]:
+            return [*tokens[:at], Token(";"), tokens[at - 1], *said]
+    return tokens
 
 
 def _is_idle_condition(front: Sequence[Token], rest: Sequence[Token]) -> bool:

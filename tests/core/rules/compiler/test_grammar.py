@@ -45,6 +45,10 @@ PARTED = [
     ("`*.tfstate` never gets committed.", "`*.tfstate`"),
 ]
 REFERRED_BACK = [
+    ("`toast()` took over from `alert()`, which must not be used.", "`alert()`"),
+    ("Propose `helm rollback`, don't run it.", "`helm rollback`"),
+    ("The user runs `helm rollback`, not you.", "`helm rollback`"),
+    ("Files in `stubs/` are not edited by hand.", "`stubs/`"),
     ("Run `buf lint` first; `buf push` comes only after it.", "`buf lint`"),
     ("`tox -e gpu` needs a card that this box lacks. Don't run it.", "`tox -e gpu`"),
     ("`stubs/` is made from the spec. Change the spec; don't touch the output.", "`stubs/`"),
