@@ -12,8 +12,10 @@ from tractatus_core.rules.checks.source import Region
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
+_KIN = load("vocabulary/packages")["kin"]
 CONSTRUCTS: dict[str, dict[str, Any]] = load("vocabulary/constructs")
 QUOTED = {code: name for name, entry in CONSTRUCTS.items() for code in entry.get("code", ())}
+SHAPED = {name: entry["shaped"] for name, entry in CONSTRUCTS.items() if "shaped" in entry}
 USES: dict[str, dict[str, Any]] = _CODE["uses"]
 ENCLOSURES: dict[str, dict[str, str]] = _CODE["enclosures"]
 NOTES: dict[str, dict[str, str]] = _CODE["notes"]
@@ -26,6 +28,11 @@ class Search(NamedTuple):
     region: Region = "code"
     files: tuple[str, ...] = ("@code",)
     unless: str = ""  # a pattern that clears the line
+
+
+def with_kin(package: str) -> list[str]:
+    """Redux is also had as `@reduxjs/toolkit`. Each has the package's name in its own, so that one cue finds all."""
+    return [package, *_KIN.get(package.lower(), ())]
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +56,8 @@ def for_import(module: str, names: tuple[str, ...] = ()) -> Search:
         what = either(f"`{name}`" for name in names)
         sample = f'import {{ {names[0]} }} from "{module.replace("*", "x")}"'
         return Search(f"an import of {what} from `{module}`", snippets.named_import_pattern(module, names), sample)
-    return Search(f"an import of `{module}`", snippets.import_pattern(module), f'import "{module.replace("*", "x")}"')
+    pattern = "|".join(map(snippets.import_pattern, with_kin(module)))
+    return Search(f"an import of `{module}`", pattern, f'import "{module.replace("*", "x")}"')
 
 
 @lru_cache(maxsize=1024)

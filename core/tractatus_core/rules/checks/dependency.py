@@ -17,6 +17,7 @@ from tractatus_core.rules.checks.base import (
     shell_examples,
     write_examples,
 )
+from tractatus_core.rules.checks.constructs import with_kin
 from tractatus_core.rules.checks.content import compiled, in_places
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
@@ -62,7 +63,7 @@ class NewDependency(BaseCheck):
             before, after = (self._declared(change.path, text or "") for text in (change.before, change.after))
             added += sorted(after - before)
         for name in added:
-            if not self.packages or any(_is_same(name, package) for package in self.packages):
+            if not self.packages or any(_is_same(name, one) for package in self.packages for one in with_kin(package)):
                 yield Violation(f"adds the dependency {name}", names=(name.rpartition("/")[2],))
 
     def opposes(self, other: BaseCheck) -> bool:

@@ -128,7 +128,8 @@ def import_pattern(module: str) -> str:
         quoted = rf"""['"](?:[^'"\s]*{name}|(?:(?:\.\./){{2,}}|@[\w-]+/){re2.escape(sibling[1])})(?:/[^'"\s]*)?['"]"""
     keyword = r"(?:@testable |global )?(?:import|from|use|using|extern crate|alias)"
     statement = rf"{keyword}(?: static| type| qualified)? +(?:crate::)?"
-    package = r"(?:[\w.]+\.)?" if is_folder else r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
+    package = r"(?:(?:com|org|io|net|android|androidx)\.(?:\w+\.){0,2})?"
+    package = r"(?:[\w.]+\.)?" if is_folder or module.startswith("_") else package
     by_path = rf"(?:\b|#)((?:from|import|require|require_relative|include)\s*\(?\s*(?:{quoted}))"
     by_name = rf"^[ \t]*((?:pub )?{statement}\.*{package}(?:\w+, *)*(?i:{dotted}))"
     name_ends = r"(?:[.:;\\,]|[ \t]*$| +(?:import|as|hiding|qualified|#|//|\())"

@@ -48,6 +48,11 @@ def file_sets(tokens: Sequence[Token], names_too: bool = False) -> tuple[str, ..
     )
     sets = [f"{file}{BOTH}{folder}" for file in files for folder in folders] if is_within else paths
     sets = [*sets, *sorts] if is_list or not sets else sets
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    if any(
+        a.has("language") and b.has("joiner:or") and c.has("files") and not c.has("language") for a, b, c in triples
+    ):
+        return (*sets, *languages)  # "CSS or components"
     if languages and sets and not files:
         return tuple(f"{one}{BOTH}{language}" for one in sets for language in languages)
     return tuple(dict.fromkeys(sets or languages))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tractatus_core.rules.checks import snippets
-from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, QUOTED, USES
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, QUOTED, SHAPED, USES
 from tractatus_core.rules.checks.content import ForbiddenContent, compiled
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
@@ -25,10 +25,9 @@ _QUALIFIED_PACKAGE = re.compile(r"@[\w-]+/[\w.*-]+|[\w.]+\.(?:com|org|in)/\S+")
 # A prefix, a date, a sentence or an invented example.
 _UNSEARCHABLE = re.compile(
     r"""^(?:-+|>+|[^_]\w*_|[a-z]+:|_[^_]\w*|[\d-]+|pass)$|^!?(?:[Mm]y|[Ss]ome|your)[A-Z_]\w*$|"""
-    r"""^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo|^\$VAR$"""
+    r"""^["']?[A-Z][a-z]+(?: [a-z.]+)+["']?$|[a-z]Foo|^(?:true|false|\d+[a-z]+|&&|\[skip ci\])$|\.mdc?$|^\$VAR$"""
 )
 _FOLDER = re.compile(r"[\w/-]+")
-_SHAPED = {name: entry["shaped"] for name, entry in CONSTRUCTS.items() if "shaped" in entry}
 _INSTANCES = {name: entry["instance"] for name, entry in CONSTRUCTS.items() if "instance" in entry}
 _LONGEST_SNIPPET = 48
 
@@ -74,7 +73,7 @@ def _constructs(text: str, token: Token, statement: Statement) -> list[str]:
     if token.quoted and text in QUOTED:
         return [QUOTED[text]]
     is_an_instance = token.prep == "example" or any(text[1:] == other.text for other in statement.recommended)
-    shapes = {**_SHAPED, **_INSTANCES} if is_an_instance else _SHAPED
+    shapes = {**SHAPED, **_INSTANCES} if is_an_instance else SHAPED
     return [name for name, shape in shapes.items() if re.fullmatch(shape, text)] or token.meanings("construct")
 
 

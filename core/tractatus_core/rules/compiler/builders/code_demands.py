@@ -51,7 +51,7 @@ def limits(statement: Statement) -> Iterator[Check]:
         return
     said = [token for other in statement.beside if other.sentence == statement.sentence for token in other.main]
     said += [*statement.main, *statement.surroundings]
-    if any_has(said, "noun:message", "noun:subject", "noun:pr", "act:commit"):
+    if statement.says("this") or any_has(said, "noun:message", "noun:subject", "noun:pr", "act:commit"):
         return
     scope = scope_of(statement)._asdict()
     if statement.has("noun:length") and fitting(statement.main, "lines?$"):
@@ -63,7 +63,7 @@ def limits(statement: Statement) -> Iterator[Check]:
 def _contraries(statement: Statement) -> Iterator[Check]:
     """Asking for named exports bans default ones."""
     names = meanings(statement.main, "contrary")
-    if not names or statement.unknown("to"):
+    if not names or statement.unknown("to") or (statement.things("command") and statement.leans_on):
         return
     paths, but = scope_of(statement)
     but += tuple(path for other in statement.beside if other.bans for path in exceptions_of(other))
@@ -78,13 +78,18 @@ def _confined(statement: Statement) -> Iterator[Check]:
     """ "`process.env` may be read only in `config.ts`"; "keep `axios` calls in `api/`"."""
     things = [token for token in statement.main if _is_code(token) and token.prep not in ("in", "with", "from")]
     places = [token for token in statement.main if token.shape == "path" or token.has("files", "role", "area")]
-    places = [token for token in places if token.prep not in ("with", "of")]
+    places = [token for token in places if token.prep not in ("with", "of") and not _is_where_defined(token, statement)]
     places = [token for token in places if token.prep or not token.has("role") or len(statement.unknown()) == 0]
     if not (things and places) or statement.unknown("in") or len(statement.unknown()) > 3:
         return
     if _only_is_of_place(statement, things[0], places[0]) or _is_kept_in_place(statement, things):
         for token in things:
             yield from bans_of(token, statement, {"except_paths": places_of(places)})
+
+
+def _is_where_defined(place: Token, statement: Statement) -> bool:
+    """ "`Client` (`client.ts`) is the only ..."."""
+    return place.prep == "example" and place in statement.main[:3]
 
 
 def _only_is_of_place(statement: Statement, thing: Token, place: Token) -> bool:
@@ -106,14 +111,18 @@ def _is_kept_in_place(statement: Statement, things: list[Token]) -> bool:
     is_of_uses = statement.says("calls", "imports", "usage", "access") or all(is_package_name(t.text) for t in things)
     is_of_all = statement.demands or statement.says("all", "every")
     is_kept = statement.has("verb:place") and is_of_uses and is_of_all and bool(statement.under("in"))
-    return is_kept or bool(fitting(statement.main, _CODE["confining"]))
+    is_reserved = (
+        len(statement.words) == 4 and statement.has("noun:copula") and any_has(statement.under("for"), "files:tests")
+    )
+    return is_kept or is_reserved or bool(fitting(statement.main, _CODE["confining"]))
 
 
 def _other_members(statement: Statement) -> Iterator[Check]:
     """ "Only `console.warn` and `console.error` are allowed" bans the rest of `console`."""
     members = [token.text.removesuffix("()") for token in statement.things("code")]
-    owners = {member.rpartition(".")[0] for member in members}
-    is_closed = any_says(statement.main[:2], "only") and statement.has("verdict:allow", "cue:allow", "verb:use")
+    owners = {re.sub(r"\.\w+$", "", member) if "." in member else "" for member in members}
+    is_closed = (any_says(statement.main[:2], "only") or statement.says("ones")) and statement.says("only")
+    is_closed = is_closed and statement.has("verdict:allow", "cue:allow", "verb:use")
     if is_closed and len(owners) == 1 and (owner := owners.pop()).isidentifier() and not statement.unknown():
         yield ForbiddenContent(code=f"{owner}.*", unless=tuple(members), **scope_of(statement)._asdict())
 
@@ -158,7 +167,7 @@ def _accompanied(statement: Statement) -> Iterator[Check]:
     cue = next((at for at, token in enumerate(main) if token.has("cue:require")), None)
     if cue is None or len(statement.unknown()) > 2 or statement.part("rejected"):
         return
-    subjects = [token for token in main[:cue] if _is_code(token) and not token.prep]
+    subjects = [t for t in main[:cue] if _is_code(t) and not t.prep and (t.quoted or not t.shape)]
     subjects = subjects or [token for token in main[:cue] if token.shape == "code" and token.prep == "with"]
     subjects = subjects or statement.things("code", preps=("to", "on", "in"))
     needed = [t for t in main[cue:] if t.quoted and t.shape in ("code", "name", "variable") and t not in subjects]

@@ -20,6 +20,7 @@ def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
     return (
         _is_another_act(first, before, after)
         or (len(objects) > 1 and statement.says("+", "wrapped"))  # only the two together
+        or (first.text.isupper() and any(token.shape == "number" for token in after))  # a limit on its value
         or _is_description(statement, after)
         or _is_weakly_denied(first, before)
         or _is_picked_out(statement, first, after)
@@ -27,7 +28,7 @@ def is_narrowed(statement: Statement, objects: Sequence[Token]) -> bool:
         or _is_for_one_end(statement, after, is_common)
         or (is_common and bool(statement.unknown("", "example", "for", "to") or statement.says("top-level")))
         or (not first.prep and any(token.prep == "with" for token in objects) and bool(first.shape))
-        or (first.has("construct:mock") and first.prep == "with")
+        or (first.has("construct:mock", "construct:try_block") and first.prep == "with")
         or (first.has("construct:mock") and not all(t.has("mark", "files", "prep") or t.is_mark for t in after))
     )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tractatus_core.rules.checks.constructs import QUOTED
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED
 from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name, is_started_by_code
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
@@ -25,6 +25,7 @@ def objects_of(statement: Statement) -> list[Token]:
         statement.is_contrast and any(t.quoted and not t.prep for t in found) and not statement.has("aside")
     )
     found = [t for t in found if not (_is_only_a_word(t, statement) or (is_illustrated and t.prep == "example"))]
+    found = [token for token in found if not _is_only_beside(token, said, found)]
     quoted = things_among(found)
     if statement.things("option"):  # "skipping tests (`-DskipTests`)" is about the option
         return [token for token in quoted if token.prep != "with"]
@@ -33,6 +34,16 @@ def objects_of(statement: Statement) -> list[Token]:
     if not quoted or any(token.prep not in ("example", "with") for token in quoted):
         return found
     return [token for token in found if token.shape != "name"] if any_has(found, *_WIDER) else quoted
+
+
+def _is_only_beside(token: Token, said: Sequence[Token], found: Sequence[Token]) -> bool:
+    """A construct that tells the sort of what is quoted, or a setting listed after a ban: "no tabs, single quotes"."""
+    if token.shape or token is found[0] or token.has(*_WIDER):
+        return False
+    before = said[said.index(token) - 1]
+    is_a_choice = any("opposite" in CONSTRUCTS[name] for name in token.meanings("construct"))
+    is_listed = before.text == "," and not any_has(said, "joiner")
+    return (before.shape == "code" and before.prep == token.prep) or (is_a_choice and is_listed)
 
 
 def _predicate(statement: Statement) -> Sequence[Token]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import pairwise
 
-from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED
+from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED, SHAPED
+from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.scope import singular
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
@@ -27,6 +29,7 @@ _DESCRIPTIONS = [
 _SOLE = {word: name for name, entry in CONSTRUCTS.items() for word in entry.get("sole", ())}
 _OF_COMMANDS = ("files:dockerfiles", "files:scripts", "files:shell", "files:ci")
 DESCRIBED = "a description"
+_ANY_SHAPED = re.compile("|".join(SHAPED.values()))
 _PLURAL_NAME = re.compile(r"(?<=[a-z]{2}[elrtw])s$")
 _CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
@@ -39,7 +42,8 @@ def read_as_code(statement: Statement) -> Statement:
         for name, part in statement.parts.items()
     }
     group = "construct" if statement.bans else "contrary"
-    main = _known(_described(_before_advice(statement.main) if statement.bans else statement.main, group))
+    main = _before_advice(statement.main) if statement.bans else statement.main
+    main = _known(_described(_joined_names(_with_topic(main, statement)), group))
     main = [*_known_items(main), *_shared_subject(statement)] if statement.bans else main
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
         main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
@@ -50,7 +54,7 @@ def may_demand_code(statement: Statement) -> bool:
     """A quick test that spares most prose the closer reading."""
     if statement.things("code", "name") or statement.has("construct", "contrary", "cue:only"):
         return True
-    return bool(_any_description("contrary").search(" ".join(token.text for token in statement.main)))
+    return bool(_any_description("contrary").search(" ".join(t.text for t in _with_topic(statement.main, statement))))
 
 
 def is_package_name(text: str) -> bool:
@@ -76,6 +80,27 @@ def fitting(tokens: Sequence[Token], description: str) -> list[Token]:
 def _groups(description: str) -> list[re.Pattern[str]]:
     choices = ("|".join(group.split()) for group in description.split(" + "))
     return [re.compile(rf"(?:^|\s)[@.]?(?:{choice})", re.IGNORECASE) for choice in choices]
+
+
+def _with_topic(tokens: list[Token], statement: Statement) -> list[Token]:
+    """In "Imports: never relative ones", the label says what "ones" are."""
+    pronoun = next((token for token in tokens if token.text in ("ones", "them")), None)
+    label = [token for token in label_of(statement) if not token.is_mark] if pronoun else []
+    if not 0 < len(label) <= 2:
+        return tokens
+    return [
+        new
+        for token in tokens
+        for new in ([replace(t, prep=token.prep) for t in label] if token is pronoun else [token])
+    ]
+
+
+def _joined_names(tokens: list[Token]) -> list[Token]:
+    """ "React Router" is `react-router`."""
+    for at, (first, second) in enumerate(pairwise(tokens)):
+        if (name := f"{first.text}-{second.text}".lower()) in _PACKAGE_NAMES and first.text.istitle():
+            return [*tokens[:at], Token(name, shape="name", prep=first.prep), *tokens[at + 2 :]]
+    return tokens
 
 
 def _described(tokens: Sequence[Token], group: str) -> list[Token]:
@@ -206,7 +231,7 @@ def _as_place(token: Token, following: str) -> Token | None:
 def _as_name(token: Token, before: Token) -> Token | None:
     if token.shape == "path" and before.has("verb:use") and re.fullmatch(r"[a-z_]+(?:\.[a-z_]+){2,}", token.text):
         return replace(token, shape="code") if is_package_name(token.text.partition(".")[0]) else None
-    if token.shape == "command" and token.text in QUOTED:
+    if token.shape in ("command", "path") and (token.text in QUOTED or _ANY_SHAPED.fullmatch(token.text)):
         return replace(token, shape="code")
     if token.shape == "path" and before.text in _CODE["calling"] and re.fullmatch(r"[\w-]+/[\w-]+", token.text):
         return replace(token, shape="code")  # a workflow's action

@@ -8,7 +8,7 @@ from itertools import pairwise
 from tractatus_core.rules.checks.constructs import ENCLOSURES
 from tractatus_core.rules.checks.content import RequiredContent
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders import code_demands, code_imports, dependencies, secrets
+from tractatus_core.rules.compiler.builders import code_demands, code_imports, code_naming, dependencies, secrets
 from tractatus_core.rules.compiler.builders.code_bans import Fields, bans_of, note_in
 from tractatus_core.rules.compiler.builders.code_narrowing import is_narrowed
 from tractatus_core.rules.compiler.builders.code_objects import objects_of
@@ -20,6 +20,7 @@ from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
 from tractatus_resources import load
 
 _OPENS_BLOCK = re.compile(r"\w\(|^\.?[a-z]+[A-Z]\w*$|^__\w+__$")
+_FILE_ENDING = re.compile(r"(?:\.[a-z]+){2,}")
 _REMARK = re.compile(r"//|/\*|#|<!--|[A-Z]+(?:-[A-Z]+)+|TODO|FIXME")
 _AGENT_TOOLS = load("vocabulary/tools")["agent_tools"]
 # Verbs whose object is there already, so that banning the act does not ban the code.
@@ -56,6 +57,7 @@ def required(statement: Statement) -> Iterator[Check]:
     yield from secrets.implied(statement)
     yield from dependencies.implied(statement)
     yield from code_demands.implied(statement)
+    yield from code_naming.required(statement)
 
 
 def _is_of_other_things(statement: Statement) -> bool:
@@ -65,6 +67,7 @@ def _is_of_other_things(statement: Statement) -> bool:
     is_run = statement.says("run", "running") and not any("(" in token.text for token in things)
     is_untracked = statement.has("noun:git") and statement.has("verb:place")
     is_tool = is_tool and (statement.says("tool", "tools") or any(t.text.startswith(("Web", "mcp__")) for t in things))
+    is_untracked = is_untracked or (statement.has("act:commit") and any(_FILE_ENDING.fullmatch(t.text) for t in things))
     is_made = statement.says("create", "creating") and statement.has("noun:dependency", "sign:file")
     return is_tool or is_untracked or is_made or (is_run and bool(things))
 
@@ -152,6 +155,8 @@ def _is_of_writing(statement: Statement) -> bool:
         return statement.has("verdict") or not statement.things("name")
     nouns = [b for a, b in pairwise(statement.main) if a.shape and b.has("form:s")]  # "`.then()` chains"
     nouns += [token for token in statement.main if token.has("construct") and not token.has("form:ing")]  # "no mocks"
+    if statement.has("form:base"):
+        nouns += [token for token in statement.main if token.has("form:ed") and not token.has("form:base")]
     verbs = set(meanings((token for token in statement.under("") if token not in nouns), "verb"))
     return is_by_means or not verbs or not verbs <= _NOT_WRITING
 

@@ -22,6 +22,8 @@ def banned(statement: Statement) -> Iterator[Check]:
     if family := _family(statement):
         yield NewDependency(packages=family, paths=_folders(statement))
         return
+    if tools := _tools(statement):
+        yield NewDependency(packages=tools)
     if _is_by_hand(statement):
         yield NewDependency(by_hand=True, instead=next(iter(_commands_beside(statement)), ""))
         return
@@ -49,6 +51,17 @@ def implied(statement: Statement) -> Iterator[Check]:
         for name in chosen:
             if rivals := _unmentioned(_RIVALS.get(name.lower(), []), statement):
                 yield NewDependency(packages=rivals, instead=name)
+
+
+def _tools(statement: Statement) -> tuple[str, ...]:
+    """ "No Webpack" is about having it, where "never run `webpack`" is about a command."""
+    named = [token.text for token in statement.under("", "example") if token.text[0].isupper() and not token.quoted]
+    is_plain = all(
+        t.text in named or t.has("cue", "verdict", "mark", "joiner", "noun", "verb:use") for t in statement.words
+    )
+    if not is_plain or statement.says("directly") or statement.has("noun:purpose") or is_conditional(statement):
+        return ()
+    return tuple(name.lower() for name in named if name.lower() in _PACKAGES["tools"].split())
 
 
 def _is_by_hand(statement: Statement) -> bool:

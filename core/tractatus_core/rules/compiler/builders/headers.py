@@ -27,6 +27,10 @@ def required(statement: Statement) -> Iterator[Check]:
     is_conditional = any(token.is_unknown for token in statement.part("if", "unless", "except"))
     if not texts or is_conditional or statement.has(*_OF_OTHER_THINGS):
         return
+    if any_says([*statement.main[:3], *statement.under("to")], *_CODE["parts"].split()) and not statement.has(
+        "sign:file"
+    ):
+        return  # "every request has ...", "add ... to each function"
     said = [*statement.main, *(statement.frames[-1].main if statement.is_sample else ())]
     at_top = any_has(said, "verb:begin", "noun:top", "noun:licence") or bool(fitting(said, "start begin open + with"))
     usual = next((files for mark, files in _CODE["preambles"].items() if mark in texts[0]), "")

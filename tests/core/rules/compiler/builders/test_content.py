@@ -149,6 +149,8 @@ SECRETS = [
     ("Keep credentials out of the code.", f"a.py: {KEY}", 'password = "changeme"'),
 ]
 NO_CHECK = [
+    "Environment variables are snake_case.",
+    "Keep this file under 200 lines.",
     "Never run `db:reset`.",
     "Don't create `misc` packages.",
     "Never use the `WebFetch` tool.",
@@ -184,6 +186,19 @@ SORTS = [  # what is quoted stands for others of its sort
     ("Never, ever override `save()`.", "a.py: def save(self): ...", "a.save()"),
     ("Go code must not shell out to `git`.", 'a.go: exec.Command("git", "log")', 'exec.Command("gitleaks")'),
     ("No nested functions.", "a.py: def a():\n    def b(): ...", "class A:\n    def a(): ...\n    def b(): ..."),
+]
+NAMES = [
+    ("Use camelCase for variables and PascalCase for types.", "a.ts: const row_count = 1", "const MAX_ROWS = 1"),
+    ("- Functions: snake_case", "a.py: def loadAll(): ...", "a.ts: function loadAll() {}"),
+    ("TypeScript functions are snake_case.", "a.ts: function loadAll() {}", "function load_all() {}"),
+    ("No React Router.", "npm install react-router-dom", "npm install react"),
+    ("Don't use Redux.", "a.ts: import a from '@reduxjs/toolkit'", "import a from 'zustand'"),
+    ("No Babel.", "npm install -D @babel/core", "npm install -D vite"),
+    ("Imports: never relative ones.", "a.py: from . import a", "from app import a"),
+    ("`assert` is for tests.", "a.py: assert a", "tests/test_a.py: assert a"),
+    ("Never use `{}` as a default argument.", "a.py: def f(a={}): ...", "a = {}"),
+    ("No `as never` type assertions.", "a.ts: const a = b as never", "const a = b as User"),
+    ("No semicolons, single quotes.", "a.ts: run();", "run('a')"),
 ]
 PARTS = [  # only a part of a module, of an object or of a manifest's uses
     ("Never import `useRouter` from `next/router`.", "a.ts: import { a, useRouter } from 'next/router'",
@@ -242,6 +257,7 @@ def call(text, usual_path=""):
         *DEPENDENCIES,
         *SECRETS,
         *SORTS,
+        *NAMES,
         *PARTS,
         *HOMES,
     ],
