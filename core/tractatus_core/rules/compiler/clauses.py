@@ -46,7 +46,7 @@ def _parted(joiner: str, tokens: Sequence[Token]) -> Clause:
         else:
             part = clause.parts[name] if name else clause.main
             prep = "" if _is_the_verb(tokens[at : at + 2], part) else _governor(token, prep)
-            part.append(replace(token, prep=prep))
+            part.append(replace(token, prep=prep) if prep else token)
     return clause
 
 

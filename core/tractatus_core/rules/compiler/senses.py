@@ -21,7 +21,7 @@ def settled(tokens: Sequence[Token]) -> Iterator[Token]:
             yield from (word for text in token.text.split() for word in tokens_of(text))
         elif _is_only_a_noun(tokens[:at], token, after):
             yield Token(token.text)
-        elif _is_bare_class(tokens[:at], token, after):
+        elif not after and _is_bare_class(tokens[:at], token):
             yield replace(token, shape="name")
         elif _is_bare_value(token, after):
             yield replace(token, shape="name", quoted=True)
@@ -48,13 +48,14 @@ def _is_only_a_noun(before: Sequence[Token], token: Token, after: Sequence[Token
         return len(before) == 1 and not before[0].shape  # "Check which ..."
     if any_says([token], "zero"):
         return not after or after[0].is_mark or any_has(after[:1], "joiner", "prep") or any_has(before[-1:], "prep")
-    is_modifier = any(other.is_unknown or other.shape == "name" or other.has("noun:file") for other in after[:1])
-    return token.has("sign:leave") and not token.has("cue", "verdict") and is_modifier and not any_has(before, "link")
+    if not token.has("sign:leave") or token.has("cue", "verdict") or any_has(before, "link"):
+        return False
+    return any(other.is_unknown or other.shape == "name" or other.has("noun:file") for other in after[:1])
 
 
-def _is_bare_class(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
+def _is_bare_class(before: Sequence[Token], token: Token) -> bool:
     """ "No QueryBuilder"."""
-    is_whole_object = any_has(before[:1], "cue:forbid") and all(t.has("cue", "verb:use") for t in before) and not after
+    is_whole_object = any_has(before[:1], "cue:forbid") and all(t.has("cue", "verb:use") for t in before)
     return is_whole_object and token.is_unknown and bool(re.fullmatch(r"(?:[A-Z][a-z]+){2,}", token.text))
 
 
@@ -65,28 +66,35 @@ def _is_bare_value(token: Token, after: Sequence[Token]) -> bool:
 
 
 def _only_sense(before: Sequence[Token], token: Token, after: Sequence[Token]) -> str:
-    word = "" if token.shape else token.text.lower()
-    if any_has(before[-1:], "act") and token.has("noun:message"):
+    match "" if token.shape else token.text.lower():
+        case "get" | "gets" if any_has(after[:1], "form:ed"):
+            return "noun:copula"
+        case "get" | "gets" if any_says(after[:1], "no"):
+            return "verb:include"
+        case "no" | "zero" if _is_clean_result(before, after):
+            return "noun:green"
+        case "where" if any_says(before[-1:], ",") and len(before) > 2:
+            return "link:reason"
+        case "or" if any_says(before[-1:], ",") and any_says(after[1:4], "will"):
+            return "link:reason"  # "..., or the build will fail"
+        case "by" if any_says(before[:1], "avoid") and any_says(after[:1], "using", "calling", "running"):
+            return "link:preferred"
+        case "outside" if any_says(before[-1:], "no", "any", "an"):
+            return "mark:filler"
+        case "all" if things_among(before[-1:]) and any_has(after[:1], "cue", "verdict", "verb"):
+            return "mark:filler"  # "`a` and `b` all need ..."
+        case "after" if any_says(before[-3:], "name", "named"):
+            return "prep:as"
+        case "output" | "result" if any_has(before[-2:-1], "verb:edit", "verb:touch") and not after:
+            return "noun:pronoun"  # "Edit the spec, and never touch the output."
+    if token.has("noun:message") and any_has(before[-1:], "act"):
         return "mark:filler"  # "amending commits"
-    if word in ("get", "gets"):
-        return "noun:copula" if any_has(after[:1], "form:ed") else "verb:include" if any_says(after[:1], "no") else ""
-    is_result = any_has(before[-1:], "hint:shows") or any_says(after[:2], "errors", "warnings", "failures")
-    if word in ("no", "zero") and is_result and any(t.shape == "command" for t in (*before, *after)):
-        return "noun:green"  # "`x` must report no warnings"
-    if word == "where" and any_says(before[-1:], ",") and len(before) > 2:
-        return "link:reason"
-    if word == "by" and any_says(before[:1], "avoid") and any_says(after[:1], "using", "calling", "running"):
-        return "link:preferred"
-    if word == "outside" and any_says(before[-1:], "no", "any", "an"):
-        return "mark:filler"
-    if word == "all" and things_among(before[-1:]) and any_has(after[:1], "cue", "verdict", "verb"):
-        return "mark:filler"  # "`a` and `b` all need ..."
-    if word == "after" and any_says(before[-3:], "name", "named"):
-        return "prep:as"
-    if word == "or" and any_says(before[-1:], ",") and any_says(after[1:4], "will"):
-        return "link:reason"  # "..., or the build will fail"
     if token.has("form:ed") and token.has("noun:existing") and any_has(after[:1], "sign:file"):
         return "noun:existing"  # "committed files"
-    if word in ("output", "result") and any_has(before[-2:-1], "verb:edit", "verb:touch") and not after:
-        return "noun:pronoun"  # "Edit the spec, and never touch the output."
     return ""
+
+
+def _is_clean_result(before: Sequence[Token], after: Sequence[Token]) -> bool:
+    """ "`x` must report no warnings"."""
+    is_result = any_has(before[-1:], "hint:shows") or any_says(after[:2], "errors", "warnings", "failures")
+    return is_result and any(token.shape == "command" for token in (*before, *after))

@@ -1,6 +1,7 @@
 """What a piece of quoted text is, by its look: a command, an option, a path, code or only a name."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from tractatus_resources import load
@@ -51,6 +52,7 @@ def shape_of(text: str) -> Shape:
     return "name" if re.fullmatch(r"@?[A-Za-z_][\w-]*(?:/[\w.*-]+)?", text) and text[0] + text[-1] != "@*" else "code"
 
 
+@lru_cache(maxsize=8192)
 def shape_of_word(word: str) -> Shape:
     """For a word of plain prose, which is a thing only if it could be nothing else."""
     lowered = word.lower()

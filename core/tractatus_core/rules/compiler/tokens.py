@@ -62,11 +62,17 @@ class Token:
 
 
 def any_has(tokens: Iterable[Token], *tags: str) -> bool:
-    return any(token.has(*tags) for token in tokens)
+    for token in tokens:  # noqa: SIM110 - every stage calls this, and a loop takes a third of the time
+        if not token.tags.isdisjoint(tags):
+            return True
+    return False
 
 
 def any_says(tokens: Iterable[Token], *words: str) -> bool:
-    return any(not token.quoted and token.text.lower() in words for token in tokens)
+    for token in tokens:  # noqa: SIM110
+        if not token.quoted and token.text.lower() in words:
+            return True
+    return False
 
 
 def things_among(tokens: Iterable[Token]) -> list[Token]:
@@ -118,6 +124,7 @@ def _is_owner(word: str, following: str) -> bool:
     return word.endswith("'s") and word[:-2].lower() in PROGRAMS and bool(re.match(r"(?: \w+)? `\w+[.(]", following))
 
 
+@lru_cache(maxsize=8192)
 def _words(word: str, is_before_noun: bool) -> list[str]:
     for pattern, spelled in _CONTRACTIONS if "'" in word or word.lower() in ("dont", "cant", "cannot") else ():
         word = pattern.sub(spelled, word)
