@@ -17,7 +17,7 @@ _OPERATORS = "();&|\n"
 def folder_changes(scene: Scene) -> list[Run]:
     """The shell does `cd` itself, so that it is not among the programs that would run."""
     event = scene.context.event
-    if not (isinstance(event, ToolEvent) and isinstance(event.action, Shell)):
+    if not (isinstance(event, ToolEvent) and isinstance(event.action, Shell) and CHANGE_FOLDER in event.action.command):
         return []
     lexer = shlex.shlex(event.action.command[:_MOST_READ].partition("<<")[0], punctuation_chars=_OPERATORS)
     lexer.whitespace, lexer.whitespace_split = " \t", True

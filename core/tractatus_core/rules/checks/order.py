@@ -13,6 +13,7 @@ from tractatus_core.files import is_within
 from tractatus_core.rules.checks import command_patterns as commands
 from tractatus_core.rules.checks import file_sets
 from tractatus_core.rules.checks.base import BaseCheck, Cues, Example, Examples, Violation, either
+from tractatus_core.rules.checks.command_jobs import does_job_of
 from tractatus_core.rules.checks.command_patterns import CommandText
 from tractatus_core.rules.checks.file_sets import FileSet
 from tractatus_core.rules.checks.scene import Scene
@@ -112,7 +113,7 @@ class RequiredBefore(BaseCheck):
             yield Violation(f"{doing} without running {needed}{' since the last edit' * bool(ran)}", "Run it first.")
 
     def _is_step(self, run: Run) -> bool:
-        return any(commands.does_job_of(text, run, self.whole) for text in self.run)
+        return any(does_job_of(text, run, self.whole) for text in self.run)
 
     def _last_change(self, scene: Scene) -> int:
         """The step of the last edit that bears on this check, or 0. Prose does not undo a test run."""

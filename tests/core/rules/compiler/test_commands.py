@@ -186,6 +186,8 @@ def test_a_commit_here_must_depend_on_the_step(command, stopped, analyser):
         "Never commit to fix a typo.",
         "Only run `npm run build` if you are editing TypeScript files.",
         "Use Bun APIs where you can.",
+        "Do not run several `find` commands for one search.",
+        "Don't prefix `make test` with it.",
         "Make sure that the tests pass before writing the next test.",
         "Before merging, run the `auditor` agent.",
         "Run `shellcheck` and `yamllint` as applicable before committing.",

@@ -109,6 +109,8 @@ def excuse(fine: str, command: str) -> str:
     wrapper = wrapper_of(fine)
     if wrapper and not command.startswith(wrapper):
         return wrapper
+    if "/" in fine.split()[0] and program_of(fine) == command:  # `.venv/bin/pytest tests/`
+        return fine.split()[0]
     extra = [word for word in fine.split() if word not in command.split()]
     return extra[0] if extra and re.match(r"-|[A-Z_]+=", extra[0]) else fine
 

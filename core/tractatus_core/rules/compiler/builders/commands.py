@@ -10,14 +10,12 @@ from tractatus_core.rules.checks.command_patterns import ANY_PROGRAM
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders import command_text, order
 from tractatus_core.rules.compiler.builders.command_bans import ban_of
+from tractatus_core.rules.compiler.builders.command_objects import plain_ban, without_target
 from tractatus_core.rules.compiler.builders.command_scope import (
     has_object,
     holds_at_times,
     is_narrowed,
     is_of_running,
-    unconditional,
-    with_object,
-    without_target,
 )
 from tractatus_core.rules.compiler.builders.command_text import (
     command_of,
@@ -39,7 +37,7 @@ _COMPOUND = re.compile(r"&&|\||<<|\s>")
 
 
 def banned(statement: Statement) -> Iterator[Check]:
-    statement = unconditional(with_object(about_commands(statement)))
+    statement = plain_ban(about_commands(statement))
     if say(statement.main, "piping"):
         yield from _pipes(statement)
         return
@@ -167,16 +165,22 @@ def _named(statement: Statement) -> list[Token]:
 
 
 def _looks_runnable(token: Token, statement: Statement) -> bool:
-    """`else if` has the shape of a command, and "just" is the name of one."""
-    first = token.text.split()[0]
-    is_known = first.lower() in PROGRAMS and not say([Token(first)], "adverbs")
-    is_plain = " -" in token.text or "/" in first or "." in first or ":" in token.text
+    """`no data` has the shape of a command, and "just" is the name of one."""
+    first, *rest = token.text.split()
+    is_used = statement.has("verb:use") and not statement.is_contrast
+    if not (token.quoted or rest or statement.has("verb:use", "verdict")) and not _stands_alone(token, statement):
+        return False
+    is_known = first.lower() in PROGRAMS and (not say([Token(first)], "adverbs") or (rest and rest[0] != "in"))
+    is_plain = re.search(r"^\S*[/.]| -|:", token.text) or token.text.split()[-1] in _TOOLS["subcommands"].split()
     others = [*statement.recommended, *(other for near in statement.beside for other in near.main)]
     is_among_commands = any(other.shape == "command" and other.text.split()[0] != first for other in others)
-    is_used = statement.has("verb:use") and (first in PROGRAMS or not any_has(statement.tokens, "files", "construct"))
-    is_task = first in ("make", "go", "just") and " " in token.text and not token.text.startswith("just in ")
-    is_plain = is_plain or token.text.split()[-1] in _TOOLS["subcommands"].split()
-    return is_known or is_plain or is_among_commands or is_used or is_task
+    is_about_code = first not in PROGRAMS and any_has(statement.tokens, "files", "construct")
+    return bool(is_known or is_plain or is_among_commands or (is_used and not is_about_code))
+
+
+def _stands_alone(token: Token, statement: Statement) -> bool:
+    """ "No sudo" bans a program, where "Cypress for the UI" under a doubtful title does not."""
+    return not (statement.leans_on and any(word.is_unknown or word.has("prep") for word in statement.after(token)))
 
 
 def _with_options(

@@ -56,7 +56,9 @@ def checks(statement: Statement) -> Iterator[Check]:
     if needs := needs_of(steps, statement):
         yield from (check for need in needs for check in _run_before(need, order, changed))
     elif (files := _files_to_update(steps)) and files != changed and (statement.bans or not statement.leans_on):
-        is_known = (changed or statement.part("before")) and not any(token.is_unknown for token in condition)
+        is_known = (changed or statement.part("before") or statement.has("noun:pr")) and not any(
+            token.is_unknown for token in condition
+        )
         if is_known and not say(statement.tokens, "at_times"):
             yield RequiredBefore(update=files, before=tuple(gates), when_changed=changed)
 

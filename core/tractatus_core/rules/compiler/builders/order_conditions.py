@@ -56,6 +56,8 @@ def _named_parts(condition: Sequence[Token]) -> tuple[str, ...]:
         return ()
     if not parts and any_says(condition, "dependency", "dependencies", "deps", "go dependencies"):
         return ("@manifests",)
+    if not any_has(condition, "joiner"):  # "the backend's schema" is not all of the backend
+        parts = {token: stem for token, stem in parts.items() if not say([token], "sides")} or parts
     return tuple(dict.fromkeys([*suffixes.values(), *map(_paths_naming, parts.values())]))
 
 
@@ -115,7 +117,7 @@ def _before_the_word_change(tokens: Sequence[Token]) -> list[Token]:
 def is_narrow(condition: Sequence[Token]) -> bool:
     """ "After changing the parser": which files that means is not known."""
     words = [token for token in condition if not (say([token], "finishing") or say([token], "work"))]
-    is_particular = say(words, "particular") or any_has(words, "sign:some_tests", "job:e2e")
+    is_particular = say(words, "particular") or say(words, "trouble") or any_has(words, "sign:some_tests", "job:e2e")
     return is_particular or any(
         t.shape or t.is_unknown or t.has("noun:dependency", "noun:value", "verb:fail") for t in words
     )

@@ -74,7 +74,8 @@ def gates_in(tokens: Sequence[Token]) -> list[str]:
         return ["@pull_request"]
     if any_says(tokens, "building") and len(tokens) == 1:
         return ["@build"]
-    if any(token.shape == "text" for token in tokens) and not _quotes_done(tokens):  # 'before claiming "X"'
+    is_claim = any_says(tokens[:1], "claiming") and any(token.is_unknown or token.shape for token in tokens)
+    if is_claim and not (_quotes_done(tokens) or any_has(tokens, "noun:done")):  # of something other than being done
         return []
     if any_has(tokens, "verb:finish", "noun:done") or say(tokens, "finishing") or _quotes_done(tokens):
         is_submitting = any(token.text.lower().startswith("submi") for token in tokens)

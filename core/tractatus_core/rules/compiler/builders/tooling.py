@@ -57,15 +57,13 @@ def required(statement: Statement) -> Iterator[Check]:
 def _is_firm(statement: Statement) -> bool:
     """Required, and of every case."""
     is_for_all = say(statement.main, "everything") and statement.mood in ("order", "none")
-    is_for_all = is_for_all or any(other.has("sign:always") and len(other.words) == 1 for other in statement.beside)
-    is_required = statement.mood == "require" or (statement.has("verb:begin") and statement.demands) or is_for_all
-    is_of_a_program = any_has(statement.words[:1], "cue") and any_has(statement.words[1:2], "form:s")  # "always adds"
-    cases = [
-        token for token in statement.unknown("for", "on", "to", "in") if f"--{token.text}" not in statement.sentence
-    ]
-    is_of_a_program = is_of_a_program or (statement.mood == "none" and statement.says("runs", "does"))
-    is_particular = statement.has("sign:always") and any_says(statement.under("to")[1:2], "a", "every", "each")
-    return is_required and not is_of_a_program and (is_particular or not cases)
+    is_stressed = any(other.has("sign:always") and len(other.words) == 1 for other in statement.beside)
+    is_required = statement.mood == "require" or (statement.has("verb:begin") and statement.demands)
+    is_its_habit = any_has(statement.words[:1], "cue") and any_has(statement.words[1:2], "form:s")  # "always adds"
+    is_described = is_its_habit or (statement.mood == "none" and statement.says("runs", "does"))
+    cases = [t for t in statement.unknown("for", "on", "to", "in") if f"--{t.text}" not in statement.sentence]
+    is_each_case = statement.has("sign:always") and any_says(statement.under("to")[1:2], "a", "every", "each")
+    return (is_required or is_for_all or is_stressed) and not is_described and (is_each_case or not cases)
 
 
 def _hosts(statement: Statement) -> list[str]:
@@ -90,21 +88,7 @@ def _options(statement: Statement) -> Iterator[Check]:
     if not needs and statement.has("sign:always") and statement.has("noun:pronoun") and not statement.unknown():
         yield from _option_just_named(statement)
     is_example = statement.things("option", preps=("example",))
-    is_aside = (
-        statement.is_sample
-        or (statement.joiner == "(" and statement.has("form:s"))
-        or (is_example and not commands_in(statement.main))
-        or len(statement.unknown()) > 2
-    )
-    is_aside = is_aside or (
-        not statement.says("option", "flag")
-        and not all(t.quoted or t.text.startswith("--") or len(t.text) < 3 for t in statement.things("option"))
-    )
-    is_described = (
-        statement.words[0].shape == "option" and not statement.has("verdict:require", "cue:require") if needs else False
-    )
-    is_aside = is_aside or is_described or bool(statement.part("rejected", "before")) or _is_only_a_leave(statement)
-    if not needs or is_aside or not (_is_firm(statement) or _is_plain_order(statement, needs)):
+    if not needs or _is_only_mentioned(statement) or not (_is_firm(statement) or _is_plain_order(statement, needs)):
         return
     groups = [tuple(needs)] if statement.has("joiner:or") or is_example else [(need,) for need in needs]
     hosts = _hosts(statement) or commands_in(statement.main)
@@ -114,9 +98,16 @@ def _options(statement: Statement) -> Iterator[Check]:
             yield from (ForbiddenCommand(command=command, unless=group) for group in groups)
 
 
-def _is_only_a_leave(statement: Statement) -> bool:
-    """ "Use `--x` only with Y" does not ask for `--x`, as "run it only with `--x`" does."""
-    return statement.has("cue:only") and not statement.things("option", "variable", preps=("with",))
+def _is_only_mentioned(statement: Statement) -> bool:
+    """Its options are described, given as examples, or allowed ("use `--x` only with Y") rather than asked for."""
+    options = statement.things("option")
+    is_example = any(token.prep == "example" for token in options) and not commands_in(statement.main)
+    is_prose = any(not (t.quoted or t.text.startswith("--") or len(t.text) < 3) for t in options)
+    is_subject = statement.words[0].shape == "option" and not statement.has("verdict:require", "cue:require")
+    is_described = is_subject or (statement.joiner == "(" and statement.has("form:s"))
+    is_allowed = statement.has("cue:only") and not statement.things("option", "variable", preps=("with",))
+    is_about_more = statement.is_sample or len(statement.unknown()) > 2 or statement.part("rejected", "before")
+    return any((is_example, is_prose and not statement.says("option", "flag"), is_described, is_allowed, is_about_more))
 
 
 def _option_just_named(statement: Statement) -> Iterator[Check]:
