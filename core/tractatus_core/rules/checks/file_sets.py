@@ -56,7 +56,10 @@ def sample(patterns: Sequence[str], but: Sequence[str] = (), like: Sequence[str]
     folders = [*(name.rstrip("/") + "/" for name in own), "", "src/", "other/"]
     files = [name for name in names if not name.endswith("/")] or ["example.txt"]
     joined = [folder + name.rpartition("/")[2] for folder in folders if "." not in folder[1:] for name in files]
-    candidates = [*(name for name in files if "." in name), *joined, *files]
+    suffixes = dict.fromkeys(name.rpartition(".")[2] for name in own if "." in name)
+    crossed = [f"{name.rpartition('.')[0]}.{suffix}" for name in own[:12] if "." in name for suffix in suffixes]
+    crossed = crossed if any(BOTH in pattern for pattern in patterns) else []
+    candidates = [*(name for name in files if "." in name), *joined, *crossed, *files]
     fitting = [n for n in candidates if (not patterns or is_among(n, (*patterns,))) and not is_among(n, (*but,))]
     return next((name for name in fitting if is_among(name, (*like,))), (fitting or candidates)[0])
 

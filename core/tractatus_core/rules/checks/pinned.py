@@ -60,7 +60,9 @@ class PinnedPort(BaseCheck):
 
     def examples(self) -> Examples:
         name = re.sub(r"\W+", "_", self.service).upper()
-        return write_examples("config.ini", f"{name}_PORT={[*self.defaults, 9][0]}", f"{name}_PORT={self.port}")
+        return write_examples(
+            "config.ini", f"{name}_PORT={[*self.defaults, self.port + 1][0]}", f"{name}_PORT={self.port}"
+        )
 
     def cues(self) -> Cues:
         cues = [*map(str, self.defaults), *(f"(?i){name}" for name in self._names())]

@@ -7,7 +7,9 @@ from tractatus_core.rules.checks.content import compiled
 from tractatus_resources import load
 
 _SLOTS = load("vocabulary/naming")["slots"]
-_PART = re.compile(r"<[^<>]+>|\{[^{}]+\}|\*|\.\.\.|…|[A-Za-z]+(?:[-_ ][a-z]+)*|\d+|.")
+_PART = re.compile(
+    r"<[^<>]+>|\{[^{}]+\}|\*|\.\.\.|…|#issue\b|[YMDHSNX]{2,}(?![A-Za-z])|[A-Za-z]+(?:[-_ ][a-z]+)*|\d+|."
+)
 
 
 @lru_cache(maxsize=512)

@@ -61,6 +61,12 @@ CASES = [
     ({"kind": "branch_name", "formats": ["fix/*"]}, run("git switch -c dev"), run("git switch -c dev origin/dev")),
     ({"kind": "fixed_setting", "key": "vite", "is_package": True}, run("npm i vite@7"), run("npm i vitest@3")),
     ({"kind": "protected_path", "paths": ["/tmp"]}, run("echo x > /tmp/note"), run("echo x > tmp/note")),
+    (
+        {"kind": "file_name", "paths": ["*.md"], "formats": ["NNN-short-title.md"]},
+        write("a.md", "1"),
+        write("001-a.md", "1"),
+    ),
+    ({"kind": "branch_name", "formats": ["issue-NN"]}, run("git switch -c bug-12"), run("git switch -c issue-12")),
     (pin("node", "20", bound="at_least"), run("nvm use 18"), run("nvm use 22")),
     (
         {"kind": "message", "trait": "past_tense", "forbidden": True},

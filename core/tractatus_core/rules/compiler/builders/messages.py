@@ -8,7 +8,7 @@ from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.message import TRAITS, Message, Part
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.message_forms import TYPES, form, length, listed_types, scopes
-from tractatus_core.rules.compiler.builders.terms import says, strange
+from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
 
@@ -23,12 +23,19 @@ _AI = re.compile(r"(?i)claude|\bai\b|yourself|\bagent")
 
 
 def checks(statement: Statement) -> Iterator[Check]:
+    if not (any(map(_may_be_of_a_message, statement.main)) or statement.part("without")):
+        return
     yield from listed_types(statement)
     is_leave = statement.mood == "allow" and not statement.has("noun:type", "trait:scoped")
     if is_leave or _is_for_some(statement) or (statement.things("address") and statement.mood == "none"):
         return
     for part in _parts(statement) if not statement.is_lead_in or statement.has("trait") else ():
         yield from _banned(statement, part) if _is_ban(statement) else _required(statement, part)
+
+
+def _may_be_of_a_message(token: Token) -> bool:
+    is_word = token.text.lower().partition("|")[0].rstrip(":") in TYPES or is_term(token, "ai")
+    return token.quoted or is_word or token.has("trait", "lack") or any(map(str.isdigit, token.text))
 
 
 def _is_for_some(statement: Statement) -> bool:

@@ -82,7 +82,8 @@ def _is_of_own_version(statement: Statement) -> bool:
     is_anothers = (
         is_anothers or statement.says("dependency", "dependencies") or strange(statement.main, "altering", "field")
     )
-    is_anothers = is_anothers or (statement.says("versions") and any_has(statement.surroundings, "noun:dependency"))
+    if statement.says("versions") and any_has(statement.surroundings, "noun:dependency"):
+        return False
     earlier = [other for other in statement.beside if other.sentence in statement.leans_on and statement.says("bump")]
     words = [token for one in (statement, *earlier) for token in one.under("")]
     return not is_anothers and any(token.text.lower() in ("version", "versions") for token in words)
