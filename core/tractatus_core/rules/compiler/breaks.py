@@ -217,7 +217,9 @@ def _break_before_other(token: Token, left: Sequence[Token], ahead: Sequence[Tok
         return ","  # "`let` yes, `var` no"
     is_gerund = any_has(opening(left)[:1], "form:ing") and not any_has(left, "cue", "verdict", "noun:copula")
     has_predicate = any(t.has(*_PREDICATES) and not t.has("cue:only") for t in left) and not is_gerund
-    has_predicate = has_predicate or any_has(left[1:], "cue:only")
+    has_predicate = has_predicate or any_has(left[1:], "cue:only") or is_order(left)
+    if first.has("verdict") and any_has(left, "link:example"):
+        return ""  # "Scripts, such as `a`, are exempt"
     if _ends_sentence_part(left, token) and has_predicate and _has_own_verb(ahead) and not first.has("cue"):
         return ";"
     is_subject = first.has("noun:agent") or any_says([first], "i", "it", "they")

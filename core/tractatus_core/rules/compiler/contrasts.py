@@ -9,7 +9,7 @@ from tractatus_core.rules.compiler.pronouns import topic_of
 from tractatus_core.rules.compiler.statements import Statement, is_referent
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
-_OF_PRACTICE = ("noun:agent", "verb:use", "verb:place", "verb:target", "verb:run", "noun:copula")
+_OF_PRACTICE = ("noun:agent", "verb:use", "verb:place", "verb:target", "verb:run", "verb:import", "noun:copula")
 _KEPT_FOR_THINGS = ("noun:agent", "files:tests", "noun:value", "verb:import", "verb:run", "noun:message")
 
 
@@ -27,6 +27,7 @@ def contrasts(statement: Statement, following: Statement | None) -> Iterator[Sta
     ):
         return
     is_placing = statement.has("verb:place") or any(token.prep == "in" for token in rejected[:1])
+    is_placing = is_placing or any(token.shape == "path" and token.prep == "in" for token in rejected)
     places = [token for token in kept if _is_place(token) and not is_placing]
     parts = {name: part for name, part in statement.parts.items() if name in ("if", "after", "except", "unless")}
     lent = _lent(statement, kept, rejected)
@@ -70,6 +71,7 @@ def _only_describes(statement: Statement) -> bool:
     is_of_things = statement.has("form:s", "form:ed") and (
         statement.says("returns") or not statement.has(*_OF_PRACTICE)
     )
+    is_of_things = is_of_things or (any_says(statement.words[:1], "it") and any_has(statement.words[1:2], "verb:run"))
     is_title = any_has(statement.main[:1], "form:ing") and not any_has(statement.main[1:2], "verb:use", "noun:copula")
     is_loose = is_title or len(statement.unknown()) > 2
     is_for_one_case = any_has(statement.main[:2], "prep") and statement.unknown("for", "in", "on")

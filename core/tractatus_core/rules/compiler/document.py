@@ -108,7 +108,7 @@ def _plain(node: SyntaxTreeNode) -> str:
     def piece(part: SyntaxTreeNode) -> str:
         if part.type == "code_inline":
             return f"`` {part.content} ``" if "`" in part.content else f"`{part.content}`"
-        if part.type == "s":  # struck out, so withdrawn
+        if part.type == "s" and any(inner.type == "text" and inner.content for inner in part.children):  # withdrawn
             return ""
         if part.type in ("softbreak", "hardbreak"):
             return "\n"

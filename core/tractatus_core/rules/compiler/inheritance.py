@@ -22,7 +22,7 @@ def is_open(frame: Statement) -> bool:
     if is_a_rule_itself and (frame.mood == "order" or any_has(frame.main[:1], "sign:negation")) and not frame.parts:
         return False
     objects = [token for token in frame.main if token.shape and token.prep in ("", "example")]
-    is_of_files = frame.has("sign:file") and frame.things("path") and not frame.sentence.endswith(":")
+    is_of_files = frame.has("sign:file") and frame.things("path") and ":" not in frame.sentence
     return not (objects or is_of_files) or frame.has("sign:forward")
 
 
@@ -143,7 +143,9 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False  # "Fix: added X" reports
     if statement.has("form:ing"):
         return lead.bans or not statement.part("rejected")
-    is_clause = statement.has("form:s") and (not lead.bans or statement.things("command", "code", "name"))
+    is_clause = statement.has("form:s", "hint:shows", "hint:consequence") and (
+        not lead.bans or statement.things("command", "code", "name")
+    )
     return not (statement.has("noun:copula") or is_clause)
 
 

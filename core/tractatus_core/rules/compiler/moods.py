@@ -197,6 +197,7 @@ def _denies_no_act(before: Sequence[Token], word: str, verb: Token, after: Seque
         word in ("can not", "will not", "never") and any_says(before, "i") and not verb.has("verb:use", "act:merge")
     )
     is_omission = word == "not" and not before and verb.has("form:ing", "form:ed")  # "Not running X" is the mistake
+    is_omission = is_omission or (word == "not" and not before and (verb.shape == "path" or verb.has("files:root")))
     is_by_itself = any_has(before[-1:], "noun:copula") and any_says(after[:1], "automatically")
     is_told = verb.has("form:base", "form:s", "form:ed") and not any_has(after[:1], "noun:copula")
     is_report = word == "nothing" and is_told and not (verb.has("verb:import") or any_says(after[:1], "here"))

@@ -1,10 +1,11 @@
 """What "it", "them" and "there" stand for, and what a ban with no object is about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
+from tractatus_core.rules.compiler.shapes import PROGRAMS
 from tractatus_core.rules.compiler.statements import Statement, is_referent
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 
@@ -41,9 +42,14 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     titles = [frame for frame in statement.frames[-1:] if len(frame.words) == len(frame.things("path", "command")) == 1]
     if titles and not any(things_among(other.main) for other in earlier):  # a section about one thing
         earlier = ()
-    nearest = sorted(reversed(earlier), key=lambda other: _names_in_passing(other, wants_path))
+    nearest = _nearest_first(earlier, lambda other: _names_in_passing(other, wants_path))
     for other in earlier[:1] if is_entry else (*nearest, *statement.frames[-1:]):
         if _names_the_right_value(other) and statement.bans and not statement.has("verb:edit", "verb:touch"):
+            return
+        if other.sentence == statement.sentence and not wants_path and (subject := _plain_subject(other)):
+            statement.main += [replace(subject, text=subject.text.lower(), shape="command")] * (
+                subject.text.lower() in PROGRAMS
+            )
             return
         if other in earlier and statement.bans and _recommends(other, wants_path):
             continue
@@ -55,6 +61,18 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
                 return  # "Ids are made by `x`. Never write them."
             _take_over(statement, other, found, wants_path)
             return
+
+
+def _nearest_first(earlier: Sequence[Statement], is_unlikely: Callable[[Statement], bool]) -> list[Statement]:
+    return sorted(earlier, key=lambda other: (is_unlikely(other), -earlier.index(other)))
+
+
+def _plain_subject(other: Statement) -> Token | None:
+    """ "Docker is not installed": whatever came before, "it" is that."""
+    words = other.words
+    is_plain = any_has(words[1:2], "noun:copula") and not things_among(words)
+    is_plain = is_plain and (words[0].is_unknown or words[0].text.lower() in PROGRAMS)
+    return words[0] if is_plain else None
 
 
 def _names_in_passing(other: Statement, wants_path: bool) -> bool:
@@ -73,7 +91,7 @@ def _only_insists(statement: Statement, previous: Statement) -> bool:
     if statement.mood == "ask" and previous.bans:
         previous.mood, previous.unless_asked = "ask", True
         return True
-    if previous.bans and not statement.has("verdict"):
+    if previous.bans and not statement.has("verdict") and not statement.under("in"):
         return True
     is_conditional = bool(previous.part("without", "before", "if", "unless"))
     if is_conditional and previous.mood == "none" and any_has(previous.main[:1], "form:ing"):
@@ -165,7 +183,7 @@ def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:
     )
     if not (is_subject or is_place):
         return
-    for other in reversed(earlier):
+    for other in _nearest_first(earlier, lambda other: other.joiner == "," and not things_among(other.words[:1])):
         named = [
             t for t in other.main if t.text in _BRANCHES or (t.quoted and any_has(other.after(t)[:1], "noun:branch"))
         ]
@@ -227,6 +245,7 @@ def _advises(statement: Statement) -> bool:
     is_told = statement.has("sign:needs") or (
         statement.has("noun:copula") and not statement.has("cue:require", "verdict")
     )
+    is_told = is_told or (any_has(statement.words[1:2], "sign:always") and any_has(statement.words[2:3], "form:s"))
     return statement.demands and not (is_about_a_thing and is_told)
 
 

@@ -63,7 +63,9 @@ def link_passage(statements: Sequence[Statement]) -> None:
 def _is_spent(label: Statement, following: Statement | None) -> bool:
     """ "Never commit: notes, drafts" bans only what it lists."""
     has_lent = following is not None and following.joiner == ":" and following.sentence in following.leans_on
-    return has_lent and label.bans and label.has("act:commit", "act:push", "act:stage") and not things_among(label.main)
+    is_act = label.has("act:commit", "act:push", "act:stage") and not things_among(label.main)
+    is_place = any_has(label.words[:1], "verdict:forbid") and any_has(label.words[1:2], "prep:in")
+    return has_lent and label.bans and (is_act or is_place)
 
 
 def _time_entries(found: Sequence[Statement]) -> None:

@@ -12,6 +12,7 @@ def without_remarks(sentence: Sequence[Token]) -> list[Token]:
         Token(token.text, _REASON) if _opens_purpose(sentence[:at], token, sentence[at + 1 :]) else token
         for at, token in enumerate(sentence)
     ]
+    tokens = [token for at, token in enumerate(tokens) if not _is_mid_clause(tokens[:at], token, tokens[at + 1 :])]
     tokens = _with_ban_set_apart(_without_report(tokens))
     comma = next((at for at, token in enumerate(tokens) if any_says([token], ",")), 0)
     front, rest = tokens[:comma], tokens[comma + 1 :]
@@ -60,6 +61,12 @@ def _is_idle_condition(front: Sequence[Token], rest: Sequence[Token]) -> bool:
     """Unless it says when to run something."""
     is_trigger = any_has(rest[:3], "verb:run") and not any_has(rest[:3], "cue:forbid")
     return any_has(front[:1], "link:if") and is_always_so(front[1:]) and not is_trigger
+
+
+def _is_mid_clause(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:
+    """ "Handlers therefore never ..."."""
+    is_adverb = token.text in ("therefore", "thus") and any_has(after[:1], "cue")
+    return is_adverb and bool(before) and not any_says(before[-1:], ",", ";", "-", "and")
 
 
 def _opens_purpose(before: Sequence[Token], token: Token, after: Sequence[Token]) -> bool:

@@ -36,7 +36,8 @@ def _is_no_idiom(before: Sequence[Token], token: Token, after: Sequence[Token]) 
     if token.has("verdict:forbid") and token.text.endswith(" go"):
         return any_says(before, "where") or any_has(after[:1], "prep")
     if any_says([token], "read only"):
-        return any_has(after[:1], "link:if", "mark:hedge") and not any_has(before, "noun:copula")
+        is_timed = any_has(after[:1], "link:if", "mark:hedge") and not any_has(before, "noun:copula")
+        return is_timed or any_says(after[:1], "through", "via", "with", "from")
     if any_says([token], "not on"):
         return any(not other.is_mark for other in after[:1])
     return any_says([token], "check first") and any_says(before[-3:], "a", "the")

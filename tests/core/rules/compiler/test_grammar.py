@@ -26,6 +26,7 @@ SPELLED_OUT = [
     ("Tests are run by `tox`. Never add `-q` to it.", "`tox -q`"),
 ]
 PARTED = [
+    ("Files in `web/` therefore never call `alert()`.", "`web/`"),
     ("`buf lint` - checks the schemas (do this before every commit)", "`buf lint`"),
     ("`stubs/` gets no new files.", "`stubs/`"),
     ("No outside clients such as `boto3`.", "`boto3`"),
@@ -45,6 +46,9 @@ PARTED = [
     ("`*.tfstate` never gets committed.", "`*.tfstate`"),
 ]
 REFERRED_BACK = [
+    ("`web/` is static and loads no `app.toml`: don't import `boto3` inside it.", "`web/`"),
+    ("~~`bower`~~ is retired, so don't run it.", "`bower`"),
+    ("Builds use `tox`. Vault is not set up, so don't run it.", "`vault`"),
     ("`toast()` took over from `alert()`, which must not be used.", "`alert()`"),
     ("Propose `helm rollback`, don't run it.", "`helm rollback`"),
     ("The user runs `helm rollback`, not you.", "`helm rollback`"),
@@ -113,6 +117,7 @@ def test_a_roundabout_rule_is_enforced(wording, thing):
         "Never commit: jottings, musings.",
         "Packages (cannot be minified):\n- `boto3`",
         "If no push was requested, carry on.",
+        "Settings are read only through `loadSettings()`.",
         "Nothing forbids `alert()`.",
         "<never>\n- guess\n</never>\n\n<usual>\n- run `helm rollback`\n</usual>",
         "Settings are kept in `app.toml`. We have no ini files, so don't create one.",
