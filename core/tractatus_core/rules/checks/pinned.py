@@ -9,6 +9,7 @@ from typing import Any, Literal
 import re2
 from pydantic import Field
 
+from tractatus_core.effects.model import FileChange
 from tractatus_core.rules.checks import command_patterns, file_sets
 from tractatus_core.rules.checks.base import (
     BaseCheck,
@@ -161,6 +162,21 @@ class PinnedValue(BaseCheck):
         for value, where in itertools.chain(() if self.where_set else self._given(scene), self._swapped_in(scene)):
             if not self.accepts(value):
                 yield Violation(f"uses {value} for {self.subject} {where}", advice, (value,))
+        for change in scene.written(self.paths, ("@prose", "@lockfiles")) if self.bound == "exact" else ():
+            if self._is_widened(change):
+                yield Violation(f"makes a range of {self.subject}'s version in {scene.name(change.path)}", advice)
+
+    def _is_widened(self, change: FileChange) -> bool:
+        """`2.18.7` has become `^2.18.7`."""
+        if self.value.count(".") < 2 or self.value not in (change.before or ""):
+            return False
+        ranges = tuple(f"{mark}{self.value}" for mark in ("^", "~", ">=", "~="))
+        gone, new = (
+            [line for line in lines.values() if self.subject in line and self.value in line]
+            for lines in (change.removed, change.added)
+        )
+        was_range, is_range = (any(one in line for line in lines for one in ranges) for lines in (gone, new))
+        return bool(gone) and is_range and not was_range
 
     @property
     def _is_version(self) -> bool:

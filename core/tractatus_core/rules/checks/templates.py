@@ -8,7 +8,8 @@ from tractatus_resources import load
 
 _SLOTS = load("vocabulary/naming")["slots"]
 _PART = re.compile(
-    r"<[^<>]+>|\{[^{}]+\}|\*|\.\.\.|…|#issue\b|[YMDHSNX]{2,}(?![A-Za-z])|[A-Za-z]+(?:[-_ ][a-z]+)*|\d+|."
+    r"<[^<>]+>|\{[^{}]+\}|\*|\.\.\.|…|#issue(?:[-_ ](?:number|id))?\b"
+    r"|[YMDHSNX]{2,}(?![A-Za-z])|[A-Za-z]+(?:[-_ ][a-z]+)*|\d+|."
 )
 
 

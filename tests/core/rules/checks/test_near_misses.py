@@ -67,6 +67,11 @@ CASES = [
         write("001-a.md", "1"),
     ),
     ({"kind": "branch_name", "formats": ["issue-NN"]}, run("git switch -c bug-12"), run("git switch -c issue-12")),
+    (
+        pin("zod", "3.2.1"),
+        write("a.json", '"zod": "^3.2.1"', '"zod": "3.2.1"'),
+        write("a.json", '"zod": "^3.2.1",', '"zod": "^3.2.1"'),
+    ),
     (pin("node", "20", bound="at_least"), run("nvm use 18"), run("nvm use 22")),
     (
         {"kind": "message", "trait": "past_tense", "forbidden": True},

@@ -16,6 +16,7 @@ FILES = [
     ("Vue components use PascalCase filenames.", ["creating components with a name that is not PascalCase"]),
 ]
 SORTS = [
+    ("Put no new files directly in `app/`.", ["creating `app/*$`"]),
     ("`old/` is winding down: no new files.", ["creating `old/`"]),
     ("Create no folders in `lib/`.", ["creating a folder like `lib/*$`"]),
     ("My settings are kept in `local.ini`. That file is never committed.", ["committing `local.ini`"]),
@@ -34,6 +35,7 @@ SORTS = [
     ("Edit code inside `demos/` only.", ["changing `**`, other than `demos/`"]),
 ]
 NAMES = [
+    ("The `backup` remote is public. Never push `dev` there.", ["running `git push backup dev`"]),
     (
         "Commit subject under 60 characters, body wrapped at 80.",
         [
@@ -86,6 +88,7 @@ GIT = [
     ("PR descriptions must include a `## Risks` section.", ["a pull request's description without `Risks`"]),
 ]
 MENTIONS = [
+    "Forbidden in `web/`:",
     "Never commit large binaries.",
     "Tests must never modify source files.",
     "Never mount routes under `/v1`.",

@@ -1,6 +1,7 @@
 """Files that a demand, or a statement of fact, closes without a ban."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tractatus_core.rules.checks.file_sets import CATEGORIES
 from tractatus_core.rules.checks.kinds import Check
@@ -8,6 +9,7 @@ from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.compiler.builders.file_words import (
     is_folder,
     paths_among,
+    with_paths,
 )
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets
@@ -26,6 +28,7 @@ def confined(statement: Statement) -> Iterator[Check]:
     is_told = (says(main[:1], "confining") or is_all) and statement.says("changes", "edits")
     is_of_work = is_of_work and not any(token.has("form:s") and token.has("verb:edit") for token in main[1:3])
     is_of_a_sort = any(token.has("files") and not token.has("files:code") for token in main)
+    is_of_a_sort = is_of_a_sort or any(token.quoted for token in statement.things("name", "code", "command"))
     if not (is_told or (is_of_work and only is not None)) or strange(main, "confining") or is_of_a_sort:
         return
     within = file_sets([token for token in paths_among(main[: only or 0]) if token.prep == "in"])
@@ -48,6 +51,14 @@ def listed_as_closed(statement: Statement) -> Iterator[Check]:
         yield ProtectedPath(paths=file_sets(statement.main))
     elif statement.has("verb:treat") and statement.has("verdict:untouchable") and statement.things("path"):
         yield ProtectedPath(paths=file_sets(statement.things("path")[:1]))
+
+
+def absent(statement: Statement) -> Iterator[Check]:
+    """ "There is no `pkg/`, and none is wanted"."""
+    named = [after for word, after in pairwise(with_paths(statement)) if word.text == "no" and after.shape == "path"]
+    rest = [other for other in (statement, *statement.beside) if other.sentence == statement.sentence]
+    if named and any(other.says("none", "will not") for other in rest):
+        yield ProtectedPath(paths=file_sets(named), against=("create",))
 
 
 def left_to_a_tool(statement: Statement) -> Iterator[Check]:

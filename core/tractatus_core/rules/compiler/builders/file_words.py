@@ -18,7 +18,7 @@ _FILE_NAME = re.compile(r"[\w*-]*\.[a-z]{2,10}")
 _COMPOUND_SUFFIX = re.compile(r"\.(?!env)[\w-]+(?<!rc)\.(?!ya?ml|json|toml)\w+")
 _NOT_A_FILE = re.compile(
     r"(?:process|os|sys|window|document|self|this|import\.meta)\.[a-z]+|\*\w+\.[A-Z]\w*|\w+\.\w+\.\w+/.*"
-    r"|\$[a-z].*|[a-z]+[A-Z]\w+/[a-z]+[A-Z]\w+"
+    r"|\$[a-z].*|\.\./\.\./.*|[a-z]+[A-Z]\w+/[a-z]+[A-Z]\w+"
 )
 _GENERATORS_MARK = re.compile(r"DO NOT EDIT|@generated|(?i:code generated|auto-?generated|generated (?:file|by))")
 _NAMING = load("vocabulary/naming")
@@ -208,6 +208,7 @@ def _named_paths(statement: Statement) -> list[Token]:
 def meant_by_pronoun(statement: Statement) -> list[Token]:
     """What "one" or "them" stands for in "don't put one in `app/`"."""
     is_pointing = any(token.has("noun:pronoun") for token in statement.under(""))
+    is_pointing = is_pointing or (statement.says("not") and not statement.verbs)  # "Not in `app/`."
     is_pointing = is_pointing and not paths_among(statement.under(""))
     openings = [_opening_files(other) for other in statement.beside[:1] if is_pointing]
     return [token for opening in openings for token in opening if not token.prep]
@@ -241,4 +242,5 @@ def _opening_files(statement: Statement) -> list[Token]:
     opening = as_sorts(statement.main)[:4]
     named = {token.text for token in _named_paths(statement)}
     opening = [replace(token, shape="path") if token.text in named else token for token in opening]
-    return [token for token in opening if token.shape == "path" or (token.has("files") and not token.has("language"))]
+    sorts = [token for token in opening if token.has("files") and (" " in token.text or not token.has("language"))]
+    return [token for token in opening if token.shape == "path" or token in sorts]

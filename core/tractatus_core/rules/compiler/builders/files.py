@@ -45,6 +45,9 @@ def banned(statement: Statement) -> Iterator[Check]:
     if _holds_only_at_times(statement, against) or (statement.is_contrast and "read" in against):
         return
     tokens = list(takewhile(lambda token: not is_term(token, "listing"), with_paths(statement)))  # "as listed in X"
+    advised = {token.text for other in statement.beside if other.demands for token in other.things("path")}
+    if statement.is_contrast and against != ("create",) and any(t.text not in advised for t in paths_among(tokens)):
+        tokens = [token for token in tokens if token.text not in advised]
     if against == ("create",):
         for check in unwanted_files.unwanted(statement, tokens):
             yield from (check, *_generators(statement, check))
@@ -119,6 +122,7 @@ def required(statement: Statement) -> Iterator[Check]:
         return
     for builder in (
         closed_places.listed_as_closed,
+        closed_places.absent,
         closed_places.left_to_a_tool,
         closed_places.confined,
         closed_places.made_elsewhere,
@@ -222,6 +226,9 @@ def _is_of_a_part(statement: Statement, tokens: Sequence[Token]) -> bool:
     earlier = [t for other in statement.beside if other.sentence in statement.leans_on for t in other.under("")]
     is_of_manifest = any(is_among(token.text, ("@manifests",)) for token in paths_among(tokens))
     is_of_packages = any_has([*tokens, *earlier], "noun:dependency", "noun:version")
+    is_of_packages = is_of_packages or any(says(other.under(""), "field") for other in statement.beside[:1])
+    if statement.things("name", "code", preps=("",)) and statement.says("touches"):  # "nothing in `a/` touches `b`"
+        return True
     is_put_in = any_has(statement.under(""), "noun:pronoun") and bool(statement.things("path", preps=("to",)))
     is_of_branches = statement.acts == ["push"] and any(other.has("noun:branch") for other in statement.beside)
     is_put_in = is_put_in or says(statement.under(""), "code_part")
@@ -271,4 +278,9 @@ def _exceptions(statement: Statement, paths: Sequence[str]) -> tuple[str, ...]:
         elif other.mood == "none" and (other.sentence in statement.leans_on or other.sentence == statement.sentence):
             but += exceptions_of(other)
     but += _ENV_SAMPLES * any(re.fullmatch(r"\.env\.?\*", path) for path in paths)
-    return tuple(dict.fromkeys(path for path in but if path not in paths))
+    return tuple(dict.fromkeys(path for path in but if path not in paths and not _swallows(path, paths)))
+
+
+def _swallows(exception: str, paths: Sequence[str]) -> bool:
+    """Leave to edit other style sheets is no leave to edit `base.css`."""
+    return exception.startswith("@") and all(is_among(path, (exception,)) for path in paths)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tractatus_core.rules.checks.branch import Move, ProtectedBranch, PullRequestBase
 from tractatus_core.rules.checks.command import ForbiddenCommand
@@ -39,7 +40,10 @@ def checks(statement: Statement) -> Iterator[Check]:
     is_of_git = any_has(nearby, "noun:branch", "noun:main", "noun:pr", "act", "verb:target") or branches_in(nearby)
     if statement.mood == "allow" or not is_of_git:
         return
-    bans, demands = (_base, names, start, _merging_from, _protected, _remotes), (_base, names, _off_the_main_branch)
+    bans, demands = (
+        (_base, names, start, _merging_from, _pushing_there, _protected, _remotes),
+        (_base, names, _off_the_main_branch),
+    )
     yield from next(filter(None, (list(builder(statement)) for builder in (bans if statement.bans else demands))), [])
     yield from start(statement) if not statement.bans else ()
 
@@ -54,6 +58,7 @@ def _base(statement: Statement) -> Iterator[Check]:
     is_of_other_moves = is_of_other_moves or any_has(statement.main[:1], "act:merge", "act:merge_pr")
     is_of_other_moves = is_of_other_moves or (statement.has("sign:evade") and not statement.bans)
     is_the_way_in = any(token.prep == "with" and token.has(*_PULL_REQUESTS) for token in statement.main)
+    is_the_way_in = is_the_way_in or (statement.bans and any_has(statement.words[-1:], "act:pull_request"))
     if (
         not (is_aimed and any_has([*words, *statement.part("if")], *_PULL_REQUESTS))
         or is_of_other_moves
@@ -75,6 +80,7 @@ def _moves(statement: Statement) -> list[Move]:
         moves = ["force_push" if move == "push" else move for move in moves]
     is_worked_on = statement.has("verb:edit", "verb:touch", "verdict", "noun:change") or says(statement.main, "working")
     is_worked_on = is_worked_on or statement.says("stay off", "keep off", "keep your hands off")
+    is_worked_on = is_worked_on and not statement.things("command")
     is_turned_from = statement.is_contrast and statement.has("noun:branch") and not statement.things("text")
     return list(dict.fromkeys(moves)) or (["commit", "push"] if is_worked_on or is_turned_from else [])
 
@@ -87,6 +93,15 @@ def _merging_from(statement: Statement) -> Iterator[Check]:
         for branch in sources:
             commands = (f"git merge {branch}", f"git merge origin/{branch}", f"git pull origin {branch} --no-rebase")
             yield from (ForbiddenCommand(command=command) for command in commands)
+
+
+def _pushing_there(statement: Statement) -> Iterator[Check]:
+    """ "The `backup` remote mirrors `main`. Never push `dev` there." """
+    if statement.acts == ["push"] and statement.says("there"):
+        pairs = (pair for other in statement.beside[:1] for pair in pairwise(other.main))
+        own = [branch for branch in branches_in(statement.under("")) if f"`{branch}`" in statement.sentence]
+        for remote in (word.text for word, after in pairs if word.quoted and after.text == "remote"):
+            yield from (ForbiddenCommand(command=f"git push {remote} {branch}") for branch in own)
 
 
 def _protected(statement: Statement) -> Iterator[Check]:
@@ -107,6 +122,7 @@ def _protected(statement: Statement) -> Iterator[Check]:
         moves == ["merge"] and not is_merged_into
     )
     is_of_files = any(token.text not in branches for token in statement.things("path", preps=("",)))
+    is_source = is_source or any(token.text.startswith("git merge ") for token in statement.things("command"))
     if branches and moves and not (is_source or is_of_files or statement.has("noun:secret")):
         yield ProtectedBranch(branches=tuple(branches), against=tuple(moves))
 

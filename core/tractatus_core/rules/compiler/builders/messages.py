@@ -73,6 +73,7 @@ def _parts(statement: Statement) -> list[Part]:
         any_has(words, "noun:message", "act:commit", "noun:git", "trait:conventional") for words in (own, *nearby)
     )
     is_of_git = is_of_git or any(token.text.startswith("subject line") for token in own)
+    is_of_git = is_of_git or (is_subject and any(": " in token.text for token in own if token.quoted))
     is_of_the_act = any_has(tokens, "act:commit") and not any_has(tokens, "noun:pr_title")
     is_of_commits = any_has(tokens, "noun:message") or is_of_the_act or (is_subject and is_of_git)
     is_everywhere = tokens is not own and statement.bans and not statement.has("trait:conventional")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from tractatus_core.rules.checks.file_name import FileName
 from tractatus_core.rules.checks.file_sets import is_among
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.file_words import paths_among, shared_subject
+from tractatus_core.rules.compiler.builders.file_words import as_sorts, paths_among, shared_subject
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.builders.terms import is_term, says, strange
 from tractatus_core.rules.compiler.scope import exceptions_of, file_sets, glob_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, tokens_of
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, tokens_of
 
 _ALL = ("@code",)
 
@@ -82,7 +82,9 @@ def _grants(statement: Statement) -> list[_Grant]:
         return []
     heading = statement.frames[-1].main if statement.frames else []
     label = label_of(statement) or shared_subject(statement) or (heading if any_has(heading, "noun:file_name") else [])
-    words = [token for token in statement.main if token.prep != "example" and token.text not in "()"]
+    words = [token for token in as_sorts(statement.main) if token.prep != "example" and token.text not in "()"]
+    if styles_of(words[:1]) and any_says(words[1:2], ",") and not styles_of(words[1:]):
+        words = words[:1]  # the rest is another matter
     is_placed = any(other.has("verb:place") and other.things("path") for other in statement.beside[:1])
     is_placed = is_placed and bool(shared_subject(statement))
     is_named = statement.has("verb:name") and (is_placed or statement.has("files:scripts", "files:migrations"))
@@ -138,8 +140,6 @@ def _is_narrowed(subject: Sequence[Token]) -> bool:
     """ "API files" and "files: camelCase for helpers" are about some files, which no name tells from the rest."""
     nouns = [token for token in subject if is_term(token, "code_part", "file_role") and not token.has("files")]
     nouns = [token for token in nouns if not _is_file_word(token)]
-    is_of_contents = any(token.prep == "in" and _is_file_word(token) for token in subject) and says(
-        subject, "code_part"
-    )
+    is_of_contents = any(t.prep == "in" and _is_file_word(t) and not t.has("noun:file_name") for t in subject)
     is_for_tests = any_has(subject, "sign:some_tests")
     return bool(nouns or is_of_contents or is_for_tests or strange(subject, "naming", "folder", "suffix", "file_kind"))

@@ -80,9 +80,10 @@ def required(statement: Statement) -> Iterator[Check]:
 
 
 def _as_home(token: Token) -> Token:
-    """The folder of "in `db/queries/*.sql`"."""
+    """The folder of "in `db/queries/*.sql`", or of "in `<package>/tests/`"."""
     found = re.fullmatch(r"(.+?/)(?:\*\*/)?\*\.\w+", token.text) if token.prep == "in" else None
-    return replace(token, text=found[1]) if found else token
+    text = found[1] if found else token.text
+    return replace(token, text=re.sub(r"^<[\w-]+>/(?=\w)", "", text))
 
 
 def _in_one_language(statement: Statement) -> Iterator[Check]:

@@ -16,6 +16,8 @@ def touches(statement: Statement) -> tuple[Touch, ...]:
     verbs, found = statement.verbs, list[Touch]()
     if statement.has("sign:elsewhere") or (statement.says("else") and verbs & {"delete", "place", "write", "create"}):
         return CHANGES if verbs & {"edit", "touch"} else ("create",)
+    if any(word.text.lower() == "read only" and after.has("prep:with") for word, after in pairwise(statement.main)):
+        return ()  # "settings are read only through `config`"
     if statement.says("keep") and statement.words[-1].text == "out":
         return CHANGES
     if statement.has("verdict:untouchable") and any(t.prep == "for" and is_term(t, "addition") for t in statement.main):
@@ -96,6 +98,9 @@ def _without_a_verb(statement: Statement) -> Sequence[Touch]:
     is_of_a_language = not paths and statement.has("language") and says(statement.main, "file_word")
     if statement.has("verdict:forbid") and (statement.has("files:root") or is_of_a_language):
         return () if statement.says("plain") else ("create",)
+    is_only_where = paths and all(token.prep == "in" for token in paths)
+    if statement.has("verdict:forbid") and is_only_where and not statement.has("noun:file", "noun:change", "files"):
+        return ()  # "Forbidden in `a/`: ..." goes on to say what
     if statement.verbs == {"use"} and any("/" in token.text and not is_folder(token.text) for token in paths):
         return ()  # a module that is there already
     if statement.has("verdict:forbid", "prep:out") or statement.mood == "ask" or (is_listed and is_place):

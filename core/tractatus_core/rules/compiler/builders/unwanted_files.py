@@ -31,6 +31,11 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
     glosses = [replace(t, prep="") for t in paths_among(tokens) if t.prep == "for" and t.text[0] == "*"]
     glosses += [replace(token, prep="") for token in tokens if token.prep == "with" and says(tokens, "scattering")]
     kept = [token for token in tokens if token.prep not in ("with", "for", "as", "from")]
+    if statement.says("not") and not (statement.verbs or statement.is_contrast) and statement.beside:
+        kept = [
+            replace(token, prep="in") if token.shape == "path" and is_folder(token.text) else token for token in kept
+        ]
+        statement = replace(statement, main=kept)
     tokens = [*kept, *glosses, *(token for token in meant_by_pronoun(statement) if token not in kept)]
     objects = [token for token in tokens if token.prep not in ("in", "to", "out", "beside")]
     affixes = _affixes(statement)
@@ -45,6 +50,10 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
     places = places[:0] if statement.says("they", "it") and statement.has("sign:belongs") else places
     if not (places or named or any_has(objects, "files")) and statement.has("noun:new") and statement.joiner in ":;-":
         places = [t.text for other in statement.beside[:1] for t in other.things("path") if is_folder(t.text)]
+    if statement.says("top") and statement.things("path", preps=("of",)):  # "at the top of `a/`"
+        named = [f"{name.rstrip('/')}/*$" if is_folder(name) else name for name in named]
+    if statement.says("directly") and not says(objects, "folder"):
+        places = [f"{place.rstrip('/')}/*$" if is_folder(place) else place for place in places]
     places += ["@root"] * any(token.has("files:root") for token in tokens)
     if statement.is_contrast and any(t.has("language") and t.prep == "in" for t in tokens):
         objects = [token for token in objects if token.has("language")]
@@ -59,13 +68,14 @@ def unwanted(statement: Statement, tokens: Sequence[Token]) -> Iterator[Protecte
         return
     homes = [*exceptions_of(statement), *_homes_named_beside(statement), *_finer_patterns(statement, whats)]
     advised = [token.text for other in statement.beside if not other.bans for token in other.things("path")]
+    advised = list(filter(is_folder, advised))
     homes += [path for path in advised if any(path.startswith(place) and path != place for place in places)]
     homes += standing(whats) if "@root" in places else ()
     if any(re.search(r"(?i)top-level|root-level", t.text) for t in tokens) and says(tokens, "folder"):
         yield ProtectedPath(paths=("/*/",), against=("create_folder",))
     elif places and not whats and says(objects, "folder") and not says(objects, "file_word"):
         folders = ["/*/" if place == "@root" else f"{place.rstrip('/')}/*$" for place in places]
-        yield ProtectedPath(paths=tuple(folders), against=("create_folder",))
+        yield ProtectedPath(paths=tuple(folders), except_paths=tuple(dict.fromkeys(homes)), against=("create_folder",))
     elif paths := tuple(f"{what}{BOTH}{place}" for what in whats for place in places) or tuple(whats or places):
         but = tuple(
             dict.fromkeys(home for home in homes if home not in paths and (home[0] != "@" or statement.part("except")))
