@@ -120,7 +120,12 @@ def _homes(statement: Statement) -> tuple[str, ...]:
 
 def _called(word: str) -> list[str]:
     one = singular(word)
-    return [f"{word.lower()}/", f"{word.title()}/", f"{word.lower()}.*", f"*{{_{one},.{one},-{one},{one.title()}}}.*"]
+    return [
+        f"{word.lower()}/",
+        f"{word.title()}/",
+        f"{{{word.lower()},{one}}}.*",
+        f"*{{_{one},.{one},-{one},{one.title()}}}.*",
+    ]
 
 
 def is_conditional(statement: Statement) -> bool:

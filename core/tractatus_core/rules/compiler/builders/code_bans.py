@@ -9,7 +9,8 @@ from tractatus_core.rules.checks.constructs import CONSTRUCTS, NOTES, QUOTED, SH
 from tractatus_core.rules.checks.content import ForbiddenContent, compiled
 from tractatus_core.rules.checks.dependency import NewDependency
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name, is_started_by_code
+from tractatus_core.rules.compiler.builders.code_senses import is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_started_by_code
 from tractatus_core.rules.compiler.samples import telling_part
 from tractatus_core.rules.compiler.scope import INLINE_TESTS
 from tractatus_core.rules.compiler.statements import Statement
@@ -107,6 +108,8 @@ def _form(text: str, token: Token, statement: Statement) -> str:
     """The one use of a name that is banned: "never catch `Throwable`", "`provider` blocks"."""
     if token.shape == "command" and is_started_by_code(statement):
         return "spawned"
+    if re.fullmatch(r"\w[\w.]*\(\)", text) and fitting(statement.main, "arguments args + without no.arg"):
+        return "argless"
     if token.shape == "text" and re.fullmatch(r"[\w' -]+", text):
         return "word"
     for name, entry in USES.items():
@@ -121,6 +124,7 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
     is_called_so = statement.has("verb:install") or any_has(
         [*statement.under("", "as"), *statement.surroundings[-3:]], "noun:dependency"
     )
+    is_called_so = is_called_so and not re.match(r"@[A-Z]|[a-z]+\.[A-Z]", text)  # an annotation, or a member
     is_spelled_so = bool(_QUALIFIED_PACKAGE.fullmatch(text))
     is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
         re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
@@ -131,13 +135,15 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
 
 def _is_no_download(text: str, statement: Statement) -> bool:
     """A folder of the project, or a part of the language."""
-    return bool(re.search(r"/$|^(?:dart|node|bun):", text)) or statement.says("standard", "stdlib", "built-in")
+    is_standard = text.lower() in _PACKAGES["standard"].split() or re.match(r"(?:dart|node|bun):", text)
+    return bool(is_standard) or text.endswith("/") or statement.says("standard", "stdlib", "built-in")
 
 
 def _may_be_package(text: str, statement: Statement) -> bool:
     """By its look, or by the company that it keeps."""
     around = [token for other in (statement, *statement.beside) for token in (*other.tokens, *other.part("reason"))]
-    is_among_packages = any(token.shape == "name" and is_package_name(token.text) for token in around)
+    names = [token.text for token in around if token.shape == "name"]
+    is_among_packages = any(is_package_name(name) or _QUALIFIED_PACKAGE.fullmatch(name) for name in names)
     is_hinted = is_among_packages or fitting(around, _PACKAGES["hints"])
     is_plausible = re.fullmatch(r"[a-z][a-z0-9-]+", text) and text not in _CODE["builtins"].split() and is_hinted
     return bool(is_plausible or re.fullmatch(_PACKAGES["looks_like"], text)) and statement.verbs <= {"use", "write"}
@@ -163,4 +169,5 @@ def _excuses(statement: Statement) -> tuple[str, ...]:
         if any(compiled(snippets.code_pattern(text)).search(t.text) for text in own)
     ]
     excuses = [t.text for t in (*told, *variants) if t.shape in ("code", "name") and t.text not in own]
+    excuses = [text for text in excuses if not any(t.text == text and t.prep == "for" and not t.quoted for t in told)]
     return tuple("main(...)" if text in ("main", "main()") else text for text in excuses if text != INLINE_TESTS)

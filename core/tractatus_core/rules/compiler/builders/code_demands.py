@@ -8,16 +8,11 @@ from tractatus_core.rules.checks.constructs import CONSTRUCTS
 from tractatus_core.rules.checks.content import ForbiddenContent
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.compiler.builders.code_bans import bans_of, note_in
-from tractatus_core.rules.compiler.builders.code_words import (
-    DESCRIBED,
-    fitting,
-    is_package_name,
-    may_demand_code,
-    read_as_code,
-)
+from tractatus_core.rules.compiler.builders.code_senses import is_package_name
+from tractatus_core.rules.compiler.builders.code_words import DESCRIBED, fitting, may_demand_code, read_as_code
 from tractatus_core.rules.compiler.scope import exceptions_of, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
@@ -29,7 +24,7 @@ def implied(statement: Statement) -> Iterator[Check]:
     if statement.has("noun:history") or statement.is_sample:
         return
     yield from limits(statement)
-    if not may_demand_code(statement):
+    if not (may_demand_code(statement) or things_among(statement.part("if"))):
         return
     statement = read_as_code(statement)
     yield from _confined(statement)
@@ -63,7 +58,12 @@ def limits(statement: Statement) -> Iterator[Check]:
 def _contraries(statement: Statement) -> Iterator[Check]:
     """Asking for named exports bans default ones."""
     names = meanings(statement.main, "contrary")
-    if not names or statement.unknown("to") or (statement.things("command") and statement.leans_on):
+    if (
+        not names
+        or statement.unknown("to")
+        or statement.has("sign:negation")
+        or (statement.things("command") and statement.leans_on)
+    ):
         return
     paths, but = scope_of(statement)
     but += tuple(path for other in statement.beside if other.bans for path in exceptions_of(other))
@@ -163,6 +163,11 @@ def _superseded(statement: Statement) -> Iterator[Check]:
 
 def _accompanied(statement: Statement) -> Iterator[Check]:
     """ "Every `unsafe` block needs a `// SAFETY:` comment"; "always pass `timeout=` to `requests.get`"."""
+    written = [token for token in statement.part("if") if token.quoted and _is_code(token)]
+    is_plain_case = not any(token.is_unknown for token in statement.part("if"))
+    if written and is_plain_case and statement.demands and not statement.things("code", "name"):
+        main = [*written, Token.meaning("cue:require"), *statement.main]  # "If you write X, say why"
+        statement = replace(statement, main=main, parts={})
     main = statement.main
     cue = next((at for at, token in enumerate(main) if token.has("cue:require")), None)
     if cue is None or len(statement.unknown()) > 2 or statement.part("rejected"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tractatus_core.rules.checks.content import ForbiddenContent
 from tractatus_core.rules.checks.kinds import Check
-from tractatus_core.rules.compiler.builders.code_words import is_package_name
+from tractatus_core.rules.compiler.builders.code_senses import is_package_name
 from tractatus_core.rules.compiler.scope import is_conditional, scope_of
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tractatus_core.rules.compiler.builders.code_objects import PLACES, is_workhorse
-from tractatus_core.rules.compiler.builders.code_words import is_package_name
+from tractatus_core.rules.compiler.builders.code_senses import is_package_name
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has
 

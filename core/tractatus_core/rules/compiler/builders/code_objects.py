@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED
-from tractatus_core.rules.compiler.builders.code_words import fitting, is_package_name, is_started_by_code
+from tractatus_core.rules.compiler.builders.code_senses import is_package_name
+from tractatus_core.rules.compiler.builders.code_words import fitting, is_started_by_code
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
 from tractatus_resources import load

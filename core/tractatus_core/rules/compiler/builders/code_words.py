@@ -1,25 +1,19 @@
-"""Words of a statement that mean something only when it is about code: bare names, asides and loose descriptions."""
+"""Words of a statement that mean something only when it is about code: loose descriptions, and lists."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED, SHAPED
+from tractatus_core.rules.checks.constructs import CONSTRUCTS
+from tractatus_core.rules.compiler.builders.code_senses import as_place, is_listed, is_package_name, tagged, with_senses
 from tractatus_core.rules.compiler.builders.firmness import label_of
-from tractatus_core.rules.compiler.scope import singular
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says
 from tractatus_resources import load
 
 _CODE = load("vocabulary/code")
-_PACKAGES = load("vocabulary/packages")
-_LISTS = {
-    name: frozenset(_CODE[name].split())
-    for name in ("bare", "verbs", "asides", "settings", "purposes", "roles", "single_roles", "containers")
-}
-_PACKAGE_NAMES = frozenset(_PACKAGES["names"].split() + _PACKAGES["capitalised"].split())
 _DESCRIPTIONS = [
     (f"{group}:{name}", description)
     for name, entry in CONSTRUCTS.items()
@@ -29,22 +23,26 @@ _DESCRIPTIONS = [
 _SOLE = {word: name for name, entry in CONSTRUCTS.items() for word in entry.get("sole", ())}
 _OF_COMMANDS = ("files:dockerfiles", "files:scripts", "files:shell", "files:ci")
 DESCRIBED = "a description"
-_ANY_SHAPED = re.compile("|".join(SHAPED.values()))
-_PLURAL_NAME = re.compile(r"(?<=[a-z]{2}[elrtw])s$")
-_CAMEL_CASE = re.compile(r"[A-Z]+[a-z]+[A-Z]\w+|[A-Z]{3,}[a-z]{2,}\w*")
 
 
 @lru_cache(maxsize=1)  # several builders ask in turn
 def read_as_code(statement: Statement) -> Statement:
     """The same statement, with those words known."""
     parts = {
-        name: _known(part, is_place=name == "except" and not any_has(part, "cue", "form:s"))
+        name: with_senses(part, is_place=name == "except" and not any_has(part, "cue", "form:s"))
         for name, part in statement.parts.items()
     }
     group = "construct" if statement.bans else "contrary"
     main = _before_advice(statement.main) if statement.bans else statement.main
-    main = _known(_described(_joined_names(_with_topic(main, statement)), group))
+    main = _joined_names(_with_topic(main, statement))
+    purpose = [token for host in _hosts(statement) for token in host.under("for")]
+    with_purpose = _described([*main, *purpose], group) if purpose else []  # "`Decimal` for money, never `float`"
+    main = with_senses(with_purpose if any_says(with_purpose, DESCRIBED) else _described(main, group))
     main = [*_known_items(main), *_shared_subject(statement)] if statement.bans else main
+    if statement.has("verb:import"):  # a program's name is then a package's
+        main = [
+            replace(t, shape="name") if t.shape == "command" and t.quoted and " " not in t.text else t for t in main
+        ]
     if any_has(statement.under("in"), *_OF_COMMANDS) and statement.bans:
         main = [replace(t, shape="code") if t.shape == "command" and t.quoted and not t.prep else t for t in main]
     return replace(statement, main=_sole(main) if _is_flat_ban(statement) else main, parts=parts)
@@ -55,10 +53,6 @@ def may_demand_code(statement: Statement) -> bool:
     if statement.things("code", "name") or statement.has("construct", "contrary", "cue:only"):
         return True
     return bool(_any_description("contrary").search(" ".join(t.text for t in _with_topic(statement.main, statement))))
-
-
-def is_package_name(text: str) -> bool:
-    return text in _PACKAGE_NAMES or text.lower() in _PACKAGE_NAMES
 
 
 def is_started_by_code(statement: Statement) -> bool:
@@ -98,7 +92,7 @@ def _with_topic(tokens: list[Token], statement: Statement) -> list[Token]:
 def _joined_names(tokens: list[Token]) -> list[Token]:
     """ "React Router" is `react-router`."""
     for at, (first, second) in enumerate(pairwise(tokens)):
-        if (name := f"{first.text}-{second.text}".lower()) in _PACKAGE_NAMES and first.text.istitle():
+        if is_package_name(name := f"{first.text}-{second.text}".lower()) and first.text.istitle():
             return [*tokens[:at], Token(name, shape="name", prep=first.prep), *tokens[at + 2 :]]
     return tokens
 
@@ -141,19 +135,25 @@ def _any_description(group: str) -> re.Pattern[str]:
 def _before_advice(tokens: list[Token]) -> list[Token]:
     """In "never `sleep`, wait on a locator", the ban ends at the comma."""
     for at in range(1, len(tokens) - 2):
-        is_turn = tokens[at].text == "," and tokens[at - 1].shape and tokens[at + 1].text in _LISTS["verbs"]
+        is_turn = tokens[at].text == "," and tokens[at - 1].shape and is_listed(tokens[at + 1].text, "verbs")
         if is_turn and tokens[at + 2].has("prep") and not any_has(tokens[at:], "joiner"):
             return [*tokens[:at], *(token for token in tokens[at:] if token.prep == "in")]
     return tokens
 
 
+def _hosts(contrast: Statement) -> list[Statement]:
+    """The "use X" that it is the "not Y" of."""
+    others = contrast.beside if contrast.is_contrast else ()
+    return [other for other in others if other.sentence == contrast.sentence and other.part("rejected")]
+
+
 def _shared_subject(contrast: Statement) -> list[Token]:
     """ "Controllers call a service, never `db`" holds in controllers."""
-    hosts = [other for other in contrast.beside if other.sentence == contrast.sentence and other.part("rejected")]
-    if not (contrast.is_contrast and hosts and any_has(hosts[0].main[1:2], "verb", "cue")):
+    hosts = _hosts(contrast)
+    if not (hosts and any_has(hosts[0].main[1:2], "verb", "cue")):
         return []
     subject = hosts[0].main[0]
-    place = subject if subject.has("files") else _as_place(subject, "code")
+    place = subject if subject.has("files") else as_place(subject, "code")
     return [replace(place, prep="in")] if place and subject.text.endswith("s") and not subject.has("language") else []
 
 
@@ -194,82 +194,4 @@ def _sole(tokens: list[Token]) -> list[Token]:
     ]
     if not all(token.text.lower() in _SOLE for token in telling) or any_has(tokens, "noun:pronoun"):
         return tokens
-    return [_tagged(t, f"construct:{_SOLE[t.text.lower()]}", "construct") if t in telling else t for t in tokens]
-
-
-def _known(tokens: Sequence[Token], is_place: bool = False) -> list[Token]:
-    cue = next((at for at, token in enumerate(tokens) if token.has("cue")), 0)
-    is_passive = any(token.has("noun:copula") or token.text.endswith(" be") for token in tokens[cue : cue + 2])
-    has_none = cue > 1 and tokens[cue].text.lower() == "no" and tokens[cue - 1].has("verb:include", "verb:use")
-    is_active = has_none or (not is_passive and any_has(tokens[cue:], "verb"))
-    verb = next((at for at, t in enumerate(tokens) if at > cue and not (t.is_mark or t.text.lower() == "ever")), cue)
-    found = []
-    for at, token in enumerate(tokens):
-        following = tokens[at + 1].text if at + 1 < len(tokens) else ""
-        is_importer = token.prep == "from" and any(other.shape for other in tokens[cue:at])
-        is_many = token.text.endswith("s") or _is_among(following, "containers") or following == "code"
-        is_many = is_many or _is_among(token.text, "single_roles")
-        is_subject = at < cue - has_none and is_active and is_many and not token.prep
-        tells_where = is_place or is_importer or is_subject or token.prep in ("in", "out")
-        known = _as_place(token, following) if tells_where else _as_name(token, tokens[at - 1] if at else token)
-        found.append(known or _as_aside(token, is_verb=at in (verb, cue + 2)))
-    return found
-
-
-def _as_place(token: Token, following: str) -> Token | None:
-    if token.shape == "name" and not token.prep and _is_among(following, "containers"):  # "the `core` crate"
-        return _tagged(replace(token, shape=""), "area")
-    if token.shape or token.has("files", "noun:production"):
-        return None
-    if token.text.lower() in ("library", "libraries", "business"):
-        return _tagged(token, "noun:production")
-    if singular(token.text) in _LISTS["roles"] or (following == "code" and _is_among(token.text, "containers")):
-        return _tagged(token, "role")
-    return _tagged(token, "area") if token.is_unknown and _is_among(following, "containers") else None
-
-
-def _as_name(token: Token, before: Token) -> Token | None:
-    if token.shape == "path" and before.has("verb:use") and re.fullmatch(r"[a-z_]+(?:\.[a-z_]+){2,}", token.text):
-        return replace(token, shape="code") if is_package_name(token.text.partition(".")[0]) else None
-    if token.shape in ("command", "path") and (token.text in QUOTED or _ANY_SHAPED.fullmatch(token.text)):
-        return replace(token, shape="code")
-    if token.shape == "path" and before.text in _CODE["calling"] and re.fullmatch(r"[\w-]+/[\w-]+", token.text):
-        return replace(token, shape="code")  # a workflow's action
-    if token.shape or token.has("construct", "language") or token.prep not in ("", "example", "with", "of", "on"):
-        return None
-    is_object = before.has("verb", "cue", "joiner") or before.is_mark
-    if token.text in _LISTS["bare"] and (is_object or (token.is_unknown and not before.is_unknown) or token is before):
-        return (
-            replace(token, shape="name", quoted=True, tags=frozenset())
-            if token.text != "print" or before.has("verb")
-            else None
-        )
-    is_name = (_CAMEL_CASE.fullmatch(token.text) and token.prep != "with") or is_package_name(token.text)
-    text = (
-        re.sub(r"(?<=[A-Z][a-z]{4})(\w*[^s])s$", r"\1", token.text) if not is_package_name(token.text) else token.text
-    )
-    return replace(token, text=text, shape="name") if token.is_unknown and is_name else None
-
-
-def _as_aside(token: Token, is_verb: bool) -> Token:
-    word = token.text.lower()
-    if token.shape or token.is_mark:
-        return token
-    if is_verb and not token.prep and word in _LISTS["verbs"]:
-        return replace(token, tags=(token.tags - {"verb:think", "verb:connect"}) | {"verb", "verb:use"})
-    if not token.is_unknown:
-        return token
-    if token.prep in ("for", "to") and (_is_among(word, "purposes") or word in _LISTS["verbs"]):
-        return _tagged(token, "noun:purpose")
-    is_setting = token.prep in ("in", "on", "for") and _is_among(word, "settings")
-    is_aside = token.prep not in ("in", "on") and _is_among(word, "asides")
-    return _tagged(token, "aside") if is_setting or is_aside else token
-
-
-def _is_among(word: str, *lists: str) -> bool:
-    forms: Iterable[str] = (word.lower(), singular(word))
-    return any(form in _LISTS[name] for name in lists for form in forms)
-
-
-def _tagged(token: Token, *tags: str) -> Token:
-    return replace(token, tags=token.tags.union(tags))
+    return [tagged(t, f"construct:{_SOLE[t.text.lower()]}", "construct") if t in telling else t for t in tokens]

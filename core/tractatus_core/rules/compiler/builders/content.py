@@ -12,15 +12,17 @@ from tractatus_core.rules.compiler.builders import code_demands, code_imports, c
 from tractatus_core.rules.compiler.builders.code_bans import Fields, bans_of, note_in
 from tractatus_core.rules.compiler.builders.code_narrowing import is_narrowed
 from tractatus_core.rules.compiler.builders.code_objects import objects_of
+from tractatus_core.rules.compiler.builders.code_senses import with_senses
 from tractatus_core.rules.compiler.builders.code_words import fitting, read_as_code
 from tractatus_core.rules.compiler.builders.firmness import label_of
 from tractatus_core.rules.compiler.scope import is_conditional, places_of, scope_of
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import Token, any_has, meanings
+from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings
 from tractatus_resources import load
 
 _OPENS_BLOCK = re.compile(r"\w\(|^\.?[a-z]+[A-Z]\w*$|^__\w+__$")
 _FILE_ENDING = re.compile(r"(?:\.[a-z]+){2,}")
+_IS_SET = re.compile(r"\*|/$")
 _REMARK = re.compile(r"//|/\*|#|<!--|[A-Z]+(?:-[A-Z]+)+|TODO|FIXME")
 _AGENT_TOOLS = load("vocabulary/tools")["agent_tools"]
 # Verbs whose object is there already, so that banning the act does not ban the code.
@@ -41,7 +43,7 @@ def banned(statement: Statement) -> Iterator[Check]:
     if not objects or is_conditional(statement) or not _is_of_writing(statement) or is_narrowed(statement, objects):
         return
     fields: Fields = {**scope_of(statement, objects)._asdict(), "unless_noted": note, "inside": enclosure}
-    fields["paths"] = fields["paths"] or _places_of_antecedent(statement, objects)
+    fields["paths"] = fields["paths"] or _places_of_antecedent(statement, objects) or _places_of_topic(statement)
     if (statement.is_lead_in and statement.unknown()) or (_is_of_messages(statement) and not fields["paths"]):
         return
     if any_has(statement.under("in"), "noun:comment") and not statement.has("joiner"):
@@ -121,6 +123,20 @@ def _places_of_antecedent(statement: Statement, objects: Sequence[Token]) -> tup
         is_antecedent = other.mood == "none" and other.sentence in statement.leans_on
         if is_antecedent and not statement.part("except") and any(t.text == objects[0].text for t in other.main):
             return () if statement.has("sign:other", "sign:elsewhere") else places_of(other.under("in"))
+    return ()
+
+
+def _places_of_topic(statement: Statement) -> tuple[str, ...]:
+    """ "The mail module is small. It must not import X"; "Code in `pure/` is plain. No classes"."""
+    is_pronoun = any_says(statement.main[:1], "it", "they")
+    is_bare = any_has(statement.main[:1], "cue") and not statement.says("directly", "direct", "raw")
+    if not (is_pronoun or is_bare) or statement.has("sign:other", "sign:elsewhere") or statement.part("except"):
+        return ()
+    for other in (other for other in statement.beside[:2] if other.mood == "none" and not other.says("all", "only")):
+        subject = other.main[: next((at for at, token in enumerate(other.main) if token.has("noun:copula")), 0)]
+        folders = [t for t in subject if t.shape == "path" and t.prep in ("in", "example") and _IS_SET.search(t.text)]
+        if folders or (is_pronoun and len(subject) == 3):
+            return places_of(folders or with_senses(subject, is_place=True))
     return ()
 
 

@@ -89,7 +89,10 @@ def _is_for_development_only(statement: Statement) -> bool:
 def _none_at_all(statement: Statement) -> Iterator[Check]:
     others = [*statement.part("except"), *(token for other in statement.allowed for token in other.main)]
     names_runtime_key = any(token.quoted and token.text in _PACKAGES["runtime_keys"] for token in statement.main)
-    spares_dev = statement.has("noun:runtime") or names_runtime_key or bool(fitting(others, "dev test"))
+    names_dev_key = any(token.text in _PACKAGES["dev_keys"] for other in statement.beside for token in other.main)
+    spares_dev = (
+        statement.has("noun:runtime") or names_runtime_key or names_dev_key or bool(fitting(others, "dev test"))
+    )
     yield NewDependency(except_dev=spares_dev, paths=_folders(statement))
     firm = [other for other in (statement, *statement.beside) if not other.hedged]
     if statement.says("third-party imports") or any(fitting(other.main, _PACKAGES["standard_only"]) for other in firm):

@@ -69,6 +69,7 @@ def _asks_for_preamble(statement: Statement, said: Sequence[Token]) -> bool:
     is_practice = any_has(said[:2], "files", "noun:file") and any(
         t.has(*_HAVING, "noun:copula") and not t.has("form:ing") for t in said
     )
+    is_practice = is_practice or (statement.says("shebang") and statement.has("noun:copula"))
     is_plain = len(statement.unknown()) <= 3 and not statement.things("number") and not statement.says("%")
     return is_plain and (is_practice or statement.demands or _is_of_every(statement, said))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tractatus_core.rules.checks.content import ForbiddenContent
 from tractatus_core.rules.checks.kinds import Check
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.secret import HardCodedSecret
@@ -25,6 +26,8 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     if not (is_within_a_value or _is_of_secrets(statement)) or is_conditional(statement):
         return
+    if statement.says(*_WORDS["logged"].split()):
+        yield ForbiddenContent(named="logged_secret")
     is_committed = statement.has("act:commit", "act:push", "noun:git")
     if is_committed or fitting(statement.main, _WORDS["written"]) or _is_of_files(read_as_code(statement)):
         paths, but = scope_of(read_as_code(statement))

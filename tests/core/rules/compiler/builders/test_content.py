@@ -159,7 +159,6 @@ NO_CHECK = [
     "Don't use `useEffect` for fetching data.",
     "Never bypass `validate()`.",
     "Don't mock the database.",
-    "Never log tokens.",
     "Use design tokens, never raw values.",
     "Use descriptive names: `show_details`, not `button`.",
     "It is a global import, so no `using` is needed.",
@@ -199,6 +198,26 @@ NAMES = [
     ("Never use `{}` as a default argument.", "a.py: def f(a={}): ...", "a = {}"),
     ("No `as never` type assertions.", "a.ts: const a = b as never", "const a = b as User"),
     ("No semicolons, single quotes.", "a.ts: run();", "run('a')"),
+]
+SENSES = [  # one sense of a word that has several
+    ("Services must not import `flask`.", "services/a.py: import flask", "api/a.py: import flask"),
+    ("Only `db/` may import `prisma`.", "a.ts: import a from 'prisma'", "db/a.ts: import a from 'prisma'"),
+    ("Shared packages must never call `os.Exit`.", "a.go: os.Exit(1)", 'import "os"'),
+    ("Never add `'use client'` to layouts.", "app/layout.tsx: 'use client'", "app/form.tsx: 'use client'"),
+    ("Never use `Function` as a type.", "a.ts: let a: Function;", "Function.prototype.call(a)"),
+    ("Use `Decimal` for prices, never `float`.", "a.py: price: float = 1", "ratio: float = 1"),
+    ("Don't call `prefetch()` without arguments.", "a.py: a.prefetch()", "a.prefetch('b')"),
+    ("Every `# noqa` must name its rule.", "a.py: a = 1  # noqa", "a = 1  # noqa: E501"),
+    ("If you write `@ts-ignore`, give a reason.", "a.ts: // @ts-ignore", "// @ts-ignore the types are wrong"),
+    ("Never log passwords.", 'a.py: log.info(f"as {password}")', 'log.info("bad password, again")'),
+    ("Don't keep tokens in `localStorage`.", "a.ts: localStorage.setItem('token', a)", "localStorage.setItem('a', b)"),
+]
+TOPICS = [  # what the passage is about
+    ("The billing module is small. It must not import `pandas`.", "billing/a.py: import pandas", "a.py: import pandas"),
+    ("Code in `pure/` is free of effects. No `Date.now()`.", "pure/a.ts: Date.now()", "web/a.ts: Date.now()"),
+    ("Imports must never have a `.js` extension.", "a.ts: import a from './a.js'", "import a from './a.ts'"),
+    ("Add packages as `devDependencies`, never as regular ones.", "npm install chalk", "npm install -D chalk"),
+    ("Don't add `acorn` or `@babel/parser`.", "npm install acorn", "npm install"),
 ]
 PARTS = [  # only a part of a module, of an object or of a manifest's uses
     ("Never import `useRouter` from `next/router`.", "a.ts: import { a, useRouter } from 'next/router'",
@@ -258,6 +277,8 @@ def call(text, usual_path=""):
         *SECRETS,
         *SORTS,
         *NAMES,
+        *SENSES,
+        *TOPICS,
         *PARTS,
         *HOMES,
     ],
