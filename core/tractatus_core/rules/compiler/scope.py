@@ -120,12 +120,8 @@ def _homes(statement: Statement) -> tuple[str, ...]:
 
 def _called(word: str) -> list[str]:
     one = singular(word)
-    return [
-        f"{word.lower()}/",
-        f"{word.title()}/",
-        f"{{{word.lower()},{one}}}.*",
-        f"*{{_{one},.{one},-{one},{one.title()}}}.*",
-    ]
+    file = f"{one}.*" if one == word.lower() else f"{{{word.lower()},{one}}}.*"
+    return [f"{word.lower()}/", f"{word.title()}/", file, f"*{{_{one},.{one},-{one},{one.title()}}}.*"]
 
 
 def is_conditional(statement: Statement) -> bool:

@@ -48,6 +48,8 @@ def bans_of(token: Token, statement: Statement, fields: Fields) -> Iterator[Chec
     text += "*" * (text.endswith("_") and statement.says("prefix") and len(text) > 3)
     is_everywhere = not fields.get("paths") and not fields.get("except_paths")
     fields = {**fields, "instead": next(iter(advice), "")}
+    if text in fields.get("paths", ()):  # it is the place that is spoken of
+        return
     if names := _constructs(text, token, statement):
         yield from (ForbiddenContent(named=name, unless=_excuses(statement), **fields) for name in names)
     elif form := _form(text, token, statement):
@@ -129,7 +131,9 @@ def _is_package(text: str, token: Token, statement: Statement) -> bool:
     is_added = statement.says("add", "added", "adding", "introduce", "pull in", "bring in") and bool(
         re.fullmatch(r"[A-Z]\w+(?:\.[A-Z]\w+)+|[a-z0-9-]+/[a-z0-9-]+", text)
     )
-    is_spelled_so = is_spelled_so or bool(re.fullmatch(_PACKAGES["looks_like"], text))
+    is_spelled_so = is_spelled_so or (
+        statement.has("verb:import") and bool(re.fullmatch(_PACKAGES["looks_like"], text))
+    )
     return is_package_name(text) or is_program or is_called_so or is_spelled_so or is_added
 
 

@@ -106,6 +106,7 @@ def _is_elsewhere(statement: Statement, objects: Sequence[Token]) -> bool:
         for token in statement.things("code", "name", preps=("in", "on", "for", "to"))
         if token not in objects and not re.fullmatch(r"[a-z][\w-]*", token.text) and not is_package_name(token.text)
     ]
+    beside_code += [token for token in inside if token.text == "await"]
     return bool(strange or (beside_code and not is_placed))
 
 

@@ -62,6 +62,9 @@ def _as_name(token: Token, before: Token) -> Token | None:
         return replace(token, shape="code") if is_package_name(token.text.partition(".")[0]) else None
     if token.shape in ("command", "path") and (token.text in QUOTED or _ANY_SHAPED.fullmatch(token.text)):
         return replace(token, shape="code")
+    is_counted = before.text.lower() == "no" and not (token.quoted or token.tags or is_package_name(token.text))
+    if is_counted and _CAMEL_CASE.fullmatch(token.text):  # "no NgModules"
+        return replace(token, text=_PLURAL_NAME.sub("", token.text), shape="name")
     if token.shape == "path" and before.text in _CODE["calling"] and re.fullmatch(r"[\w-]+/[\w-]+", token.text):
         return replace(token, shape="code")  # a workflow's action
     if token.shape or token.has("construct", "language") or token.prep not in ("", "example", "with", "of", "on"):
@@ -74,10 +77,7 @@ def _as_name(token: Token, before: Token) -> Token | None:
             else None
         )
     is_name = (_CAMEL_CASE.fullmatch(token.text) and token.prep != "with") or is_package_name(token.text)
-    text = (
-        re.sub(r"(?<=[A-Z][a-z]{4})(\w*[^s])s$", r"\1", token.text) if not is_package_name(token.text) else token.text
-    )
-    return replace(token, text=text, shape="name") if token.is_unknown and is_name else None
+    return replace(token, shape="name") if token.is_unknown and is_name else None
 
 
 def _as_aside(token: Token, is_verb: bool) -> Token:

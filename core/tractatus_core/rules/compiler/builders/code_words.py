@@ -99,13 +99,7 @@ def _joined_names(tokens: list[Token]) -> list[Token]:
 
 def _described(tokens: Sequence[Token], group: str) -> list[Token]:
     """ "Build SQL by joining strings" names a construct, in whatever order."""
-    words = [
-        t
-        for t in tokens
-        if not (
-            t.has("cue") or (t.is_mark and t.text != "@") or (t.shape == "path" and t.text not in (".js", "/dev/null"))
-        )
-    ]
+    words = [t for t in tokens if t.text in _CODE["telling"] or not (t.has("cue") or t.is_mark or t.shape == "path")]
     if not _any_description(group).search(" ".join(token.text for token in words)):
         return list(tokens)
     for tag, description in _DESCRIPTIONS:

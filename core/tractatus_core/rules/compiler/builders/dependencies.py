@@ -55,13 +55,13 @@ def implied(statement: Statement) -> Iterator[Check]:
 
 def _tools(statement: Statement) -> tuple[str, ...]:
     """ "No Webpack" is about having it, where "never run `webpack`" is about a command."""
-    named = [token.text for token in statement.under("", "example") if token.text[0].isupper() and not token.quoted]
-    is_plain = all(
-        t.text in named or t.has("cue", "verdict", "mark", "joiner", "noun", "verb:use") for t in statement.words
-    )
+    spoken = [token for token in statement.under("", "example") if token.text[0].isupper() and not token.quoted]
+    named = [token for token in spoken if token.text.lower() in _PACKAGES["tools"].split()]
+    rest = [token for token in statement.words if token not in named]
+    is_plain = all(token.has("cue", "verdict", "mark", "joiner", "noun", "verb:use") for token in rest)
     if not is_plain or statement.says("directly") or statement.has("noun:purpose") or is_conditional(statement):
         return ()
-    return tuple(name.lower() for name in named if name.lower() in _PACKAGES["tools"].split())
+    return tuple(token.text.lower() for token in named)
 
 
 def _is_by_hand(statement: Statement) -> bool:
@@ -90,9 +90,8 @@ def _none_at_all(statement: Statement) -> Iterator[Check]:
     others = [*statement.part("except"), *(token for other in statement.allowed for token in other.main)]
     names_runtime_key = any(token.quoted and token.text in _PACKAGES["runtime_keys"] for token in statement.main)
     names_dev_key = any(token.text in _PACKAGES["dev_keys"] for other in statement.beside for token in other.main)
-    spares_dev = (
-        statement.has("noun:runtime") or names_runtime_key or names_dev_key or bool(fitting(others, "dev test"))
-    )
+    is_of_runtime = statement.has("noun:runtime") or names_runtime_key or names_dev_key
+    spares_dev = is_of_runtime or bool(fitting(others, "dev test"))
     yield NewDependency(except_dev=spares_dev, paths=_folders(statement))
     firm = [other for other in (statement, *statement.beside) if not other.hedged]
     if statement.says("third-party imports") or any(fitting(other.main, _PACKAGES["standard_only"]) for other in firm):

@@ -39,7 +39,7 @@ def required(statement: Statement) -> Iterator[Check]:
         scope = scope_of(statement)
         paths = file_sets([token for token in said if _tells_which_files(token, texts)])
         paths = paths or tuple(path for path in scope.paths if not _ONE_FILE.fullmatch(path))
-        is_wider = usual == "@headers" and all(path.startswith("@") for path in paths)
+        is_wider = usual.startswith(("@headers", "*.{")) and all(path.startswith("@") for path in paths)
         paths = (usual or "@code",) if is_wider or paths in ((), ("@code",), ("@scripts",)) else paths
         if "<!--" in texts[0] or fitting(said, "frontmatter front-matter") or texts == [FRONT_MATTER]:
             paths = tuple(f"{path}{BOTH}@markdown" for path in paths if path[0] != "@") or ("@markdown",)

@@ -26,7 +26,7 @@ def banned(statement: Statement) -> Iterator[Check]:
         return
     if not (is_within_a_value or _is_of_secrets(statement)) or is_conditional(statement):
         return
-    if statement.says(*_WORDS["logged"].split()):
+    if statement.says(*_WORDS["logged"].split()) and not statement.says("artifacts", "files"):
         yield ForbiddenContent(named="logged_secret")
     is_committed = statement.has("act:commit", "act:push", "noun:git")
     if is_committed or fitting(statement.main, _WORDS["written"]) or _is_of_files(read_as_code(statement)):
@@ -80,5 +80,5 @@ def _is_of_files(statement: Statement) -> bool:
         return False
     if any_has(statement.under("in", "to", "out"), "files", "noun:file", "sign:in_git"):
         return True
-    is_in_code = statement.things("code", "name", preps=("in", "to"))
+    is_in_code = statement.things("code", "name", preps=("in", "to")) or statement.has("construct:stored_token")
     return not (statement.has("sign:logs", "noun:message", "noun:pr") or statement.unknown("in", "to") or is_in_code)

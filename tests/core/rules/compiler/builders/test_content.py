@@ -149,6 +149,7 @@ SECRETS = [
     ("Keep credentials out of the code.", f"a.py: {KEY}", 'password = "changeme"'),
 ]
 NO_CHECK = [
+    "Never hold a `MutexGuard` across an `await`.",
     "Environment variables are snake_case.",
     "Keep this file under 200 lines.",
     "Never run `db:reset`.",
@@ -213,6 +214,9 @@ SENSES = [  # one sense of a word that has several
     ("Don't keep tokens in `localStorage`.", "a.ts: localStorage.setItem('token', a)", "localStorage.setItem('a', b)"),
 ]
 TOPICS = [  # what the passage is about
+    ("No `eslint-disable` comments.", "a.ts: // eslint-disable-next-line", "// eslint is on"),
+    ("No HttpModules.", "a.ts: const a = HttpModule", "const a = HttpClient"),
+    ("Never use LayoutOptions.", "A.cs: a.LayoutOptions = b;", "a.Layout = b;"),
     ("The billing module is small. It must not import `pandas`.", "billing/a.py: import pandas", "a.py: import pandas"),
     ("Code in `pure/` is free of effects. No `Date.now()`.", "pure/a.ts: Date.now()", "web/a.ts: Date.now()"),
     ("Imports must never have a `.js` extension.", "a.ts: import a from './a.js'", "import a from './a.ts'"),
