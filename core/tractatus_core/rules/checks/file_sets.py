@@ -54,6 +54,7 @@ def sample(patterns: Sequence[str], but: Sequence[str] = (), like: Sequence[str]
     own = [_instance(glob) for part in parts for glob in _globs(part)[:40]]
     names = [*own, *(_instance(glob) for part in like for glob in _globs(part)[:8])]
     folders = [*(name.rstrip("/") + "/" for name in own), "", "src/", "other/"]
+    folders += [name.rpartition("/")[0] + "/" for name in own if "/" in name]
     files = [name for name in names if not name.endswith("/")] or ["example.txt"]
     joined = [folder + name.rpartition("/")[2] for folder in folders if "." not in folder[1:] for name in files]
     suffixes = dict.fromkeys(name.rpartition(".")[2] for name in own if "." in name)
