@@ -16,7 +16,7 @@ from tractatus_core.rules.compiler.builders.command_text import (
 )
 from tractatus_core.rules.compiler.builders.command_words import RUNNING
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has
+from tractatus_core.rules.compiler.tokens import any_has, things_among
 from tractatus_resources import load
 
 _TOOLS = load("vocabulary/tools")
@@ -46,8 +46,16 @@ def ban_of(statement: Statement, command: str, mentioning: tuple[str, ...]) -> I
 def _advice(statement: Statement) -> list[str]:
     """What to run instead. The subject of "X is slow, so never run it" is none."""
     named = [token for token in statement.recommended if not (statement.is_contrast and token in statement.main)]
-    subjects = commands_in([token for other in statement.beside for token in other.words[:1]])
-    return [text for text in commands_in(named, True) if not (text in subjects and statement.has("noun:pronoun"))]
+    subjects = commands_in(
+        [
+            token
+            for other in statement.beside
+            for token in other.main
+            if things_among(other.words[:1]) and not token.prep
+        ]
+    )
+    found = [text for text in commands_in(named, True) if not (text in subjects and statement.has("noun:pronoun"))]
+    return [text for text in found if not any(text in fuller.split()[1:] for fuller in found)]  # "nx (`pnpm nx build`)"
 
 
 def _what_is_wrong(statement: Statement, command: str, advice: Sequence[str], fine: Sequence[str]) -> str:

@@ -104,7 +104,7 @@ def _unconditional(statement: Statement) -> Statement:
 
 def _with_activities(main: list[Token]) -> list[Token]:
     """Things that a verb makes an activity of: running the server or the migrations, changing `git config`."""
-    if any_has(main, "verb:edit"):
+    if any_has(main, "verb:edit") or any_says(main[:2], "set", "setting"):
         return [main[0], Token.meaning("act:git_config")] if commands_in(main) == ["git config"] else main
     if not any_has(main, "verb:run"):
         return main
@@ -124,6 +124,11 @@ def _without_further_acts(main: list[Token]) -> list[Token]:
 
 
 def _without_remark(main: list[Token]) -> list[Token]:
+    turns = [at for at, token in enumerate(main[1:], 1) if main[at - 1].text == ","]
+    if only := [at for at in turns if main[at].has("cue:only") and main[at + 1 :]]:  # "use X, and only Y when asked"
+        return main[only[0] :]
+    if advice := [at for at in turns if any_says([main[at]], "just", "simply")]:  # "never X, just Y"
+        return main[: advice[0] - 1]
     commas = [at for at, token in enumerate(main) if token.text == "," and any(map(is_referent, main[:at]))]
     is_remark = commas and not any(is_referent(token) or token.has("prep", "joiner") for token in main[commas[-1] :])
     return main[: commas[-1]] if is_remark else main

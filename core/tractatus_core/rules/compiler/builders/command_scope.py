@@ -43,7 +43,7 @@ def holds_at_times(statement: Statement) -> bool:
 def is_of_running(statement: Statement) -> bool:
     if _is_about_what_files_hold(statement) or _bans_no_run(statement):
         return False
-    verbs = set(meanings((token for token in statement.under("") if not token.has("form:s", "verb:think")), "verb"))
+    verbs = set(meanings((t for t in statement.under("") if not (t.shape or t.has("form:s", "verb:think"))), "verb"))
     verbs |= {"think"} & statement.verbs if any_has(statement.words[:2], "verb:think") else set()
     is_running = not verbs or verbs & _RUNNING or statement.acts or say(statement.main, "leave")
     is_aimed = (statement.says("alone") or statement.has("verb:target")) and statement.things("command", preps=("",))

@@ -70,7 +70,7 @@ def reserved(statement: Statement) -> Iterator[Check]:
         or not (say(statement.main, "reserving") or people[0].prep == "for")
     ):
         return
-    is_doer = people[0] in statement.words[:2] or people[0].prep in ("with", "for", "to")
+    is_doer = people[0] in statement.words[:2] or people[0].prep in ("with", "for", "to") or statement.says("reserved")
     is_shared = all(token.text.lower() == "ci" for token in people) and not statement.says("only", "leave")
     kept = [t for t in statement.main if t.has("act", "job", "verb:run", "noun:message") or t.shape or t.is_unknown]
     kept = [token for token in kept if not token.prep and not say([token], "reserving")]
@@ -147,7 +147,11 @@ def _listed_activities(statement: Statement, commands: Sequence[str]) -> list[st
 
 def _named(statement: Statement) -> list[Token]:
     is_run = statement.has("verb:run")
-    is_used = statement.has("verb:use", "verb:run") or (statement.says("alone") and bool(statement.things("command")))
+    is_used = (
+        statement.has("verb:use", "verb:run")
+        or statement.says("neither")
+        or (statement.says("alone") and bool(statement.things("command")))
+    )
     is_in_code = any_has([*statement.under("in"), *statement.surroundings], "files") or statement.things("code", "name")
     if is_in_code and not is_run and all(token.text in _TOOLS["also_code"] for token in statement.things("command")):
         return []
@@ -237,7 +241,7 @@ def _activities(statement: Statement) -> list[str]:
         return []  # "no green tests, no push"
     if statement.has("noun:draft") and statement.has("noun:pr", "act:pull_request"):
         return ["gh pr create --draft"]
-    is_only_word = len(statement.words) == 2 and statement.says("build") and statement.has("sign:negation")
+    is_only_word = len(statement.words) == 2 and statement.says("build") and statement.has("sign:negation", "cue:only")
     is_run = statement.has("verb:run") or is_only_word
     words = statement.under("", "example", "of")
     words = [token for at, token in enumerate(words) if not _is_no_act_here(token, words[:at], statement)]

@@ -47,9 +47,11 @@ def checks(statement: Statement) -> Iterator[Check]:
         return
     steps, gates, condition = order
     changed = changed_files(condition) or (() if is_narrow(condition) else files_concerned(statement, steps))
-    is_insisted = (statement.bans or statement.has("sign:always")) and not any(map(_is_sharing, gates))
-    if not changed and is_narrow([*condition, *case_of(statement)]) and not is_insisted:
-        return
+    if not changed and is_narrow([*condition, *case_of(statement)]):
+        is_insisted = statement.bans or statement.has("cue:require")
+        if not is_insisted or any(map(_is_sharing, gates)):  # before one command, a step too many costs little
+            return
+        changed = file_sets([token for token in condition if token.has("language")])
     exempt = [*statement.part("unless", "except"), *(token for other in statement.allowed for token in other.tokens)]
     if not changed and any_has(exempt, "files:markdown", "files:prose"):
         changed = ("@code", "@config")
@@ -78,11 +80,9 @@ def _is_sharing(gate: str) -> bool:
 
 
 def _files_to_update(steps: Sequence[Token]) -> tuple[str, ...]:
-    is_written = any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include") and not any_says(
-        steps[:1], "fix"
-    )
+    is_written = any_has(steps, "verb:edit", "verb:write", "verb:create", "verb:include")
     named = [token for token in steps if token.shape == "path" or token.has("files:changelog", "files:changesets")]
-    return file_sets(named) if is_written else ()
+    return file_sets(named) if is_written and not any_says(steps[:1], "fix") else ()
 
 
 def _is_troubleshooting(statement: Statement) -> bool:

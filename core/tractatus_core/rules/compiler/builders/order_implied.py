@@ -65,8 +65,14 @@ def _is_run(statement: Statement) -> bool:
 def _of_the_sentence(statement: Statement, condition: Sequence[Token]) -> Sequence[str]:
     """ "Before you push, X must pass and Y must be clean"."""
     timing = [t for other in statement.beside if other.sentence == statement.sentence for t in other.part("before")]
-    is_listed = statement.joiner in ("and", ",") and statement.demands and checking_commands(statement.main)
-    return sharing(timing) if is_listed else ()
+    held = [
+        t for o in statement.beside if o.sentence == statement.sentence and o.bans and o.part("before") for t in o.main
+    ]
+    is_told = statement.demands or (
+        held and statement.has("verb:run", "verb:succeed") and statement.says("have", "both")
+    )
+    is_listed = statement.joiner in ("and", ",") and is_told and checking_commands(statement.main)
+    return sharing(timing) or sharing(held) if is_listed else ()
 
 
 def _of_each_commit(statement: Statement, condition: Sequence[Token]) -> Sequence[str]:
@@ -95,7 +101,7 @@ def _of_a_sequence(statement: Statement, condition: Sequence[Token]) -> Sequence
     """ "X, then commit", "X first, then Y", or a later step of a numbered list."""
     following = [other for other in statement.beside if other.joiner == "then" and statement.joiner != "then"]
     next_commands = [text for other in following for text in commands_in(other.main)]
-    if statement.says("first") and len(next_commands) == 1 and quoted_commands(statement.main):
+    if statement.says("first", "and only") and len(next_commands) == 1 and quoted_commands(statement.main):
         return next_commands
     rehearsed = [text for text in commands_in(statement.main) if text.endswith(" --dry-run")]
     if statement.says("first") and len(rehearsed) == 1 and statement.demands:
@@ -186,7 +192,8 @@ def loosely_linked(statement: Statement) -> Order:
 
 def _spells_out(statement: Statement) -> bool:
     if statement.bans:
-        return bool(checking_commands(statement.part("before", "without")))
+        is_pointing = any_has(statement.part("before"), "noun:pronoun") and sharing(statement.main)
+        return bool(is_pointing or checking_commands(statement.part("before", "without")))
     return bool(statement.part("before") and statement.demands and checking_commands(statement.main))
 
 

@@ -11,7 +11,7 @@ from tractatus_core.rules.compiler.builders.command_text import (
     is_wrapper,
     without_placeholders,
 )
-from tractatus_core.rules.compiler.builders.order_gates import SHARING
+from tractatus_core.rules.compiler.builders.order_gates import SHARING, checking_commands, sharing
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
@@ -23,6 +23,8 @@ _NO_STEPS = (*_TOOLS["no_steps"], *SHARING)
 
 def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ...]]:
     """Each is a choice of commands, one of which must pass."""
+    if any_has(steps, "act:push") and sharing(statement.part("before")) in (["@pull_request"], ["gh pr create"]):
+        return [("@push",), *((step,) for token in checking_commands(steps) for step in _steps_of(token.text))]
     is_by_command = any(token.prep == "with" or " " in token.text for token in things_among(steps))
     if any_has(steps[:2], "verb:read", "verb:place") and not is_by_command:
         return []
@@ -36,8 +38,6 @@ def needs_of(steps: Sequence[Token], statement: Statement) -> list[tuple[str, ..
     if commands:
         return [*(need for choice in _choices(steps, commands) for need in _needs(choice)), *_jobs_too(steps, commands)]
     is_written = any_has(steps, "verb:include", "verb:write", "verb:create") and not any_has(steps, "noun:green")
-    if any_has(steps[:1], "act:push") and any_has(statement.part("before"), "act:pull_request"):
-        return [("@push",)]
     if is_spelled_out or len(statement.unknown()) > 2 or is_written:
         return []
     is_run = any_has(steps, "verb:run", "verb:succeed", "noun:green", "verb:fail", "sign:order")

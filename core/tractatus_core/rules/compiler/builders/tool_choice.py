@@ -97,12 +97,19 @@ def harmful(statement: Statement) -> Iterator[Check]:
     cures = [token.text for token in statement.part("without", "unless") if token.shape in ("option", "variable")]
     chosen = [o for o in statement.beside if not o.bans and not say(o.main, "harm") and not o.has("cue:forbid")]
     kin = [text for other in chosen for text in commands_in(other.main) if are_kin(subjects[0], text)]
-    demanded = [text for other in chosen if other.demands for text in commands_in(other.main)]
-    rivals = [text for text in demanded if _jobs_done(text) & _jobs_done(subjects[0])]
+    demanded = [text for other in chosen if other.demands or other.says("command") for text in commands_in(other.main)]
+    rivals = [
+        text
+        for text in demanded
+        if _jobs_done(text) & _jobs_done(subjects[0])
+        or (statement.has("noun:bare") and text.startswith(f"{subjects[0]} "))
+    ]
     if cures:
         yield ForbiddenCommand(command=subjects[0], unless=tuple(cures))
     elif (
-        (kin or rivals) and not statement.part("without", "unless") and not statement.unknown("on", "in", "with", "for")
+        (kin or rivals)
+        and not statement.part("without", "unless")
+        and not (statement.unknown("on", "in", "with", "for") and not statement.has("noun:bare"))
     ):
         covered = [text for text in rivals if command_text.covers(subjects[0], text)]
         unless = [command_text.excuse(text, subjects[0]) for text in covered]
