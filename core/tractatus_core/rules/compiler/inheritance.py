@@ -126,7 +126,13 @@ def _takes_mood(statement: Statement, lead: Statement) -> bool:
         return False  # "Ports (do not change them):" fixes what it lists
     if lead.bans and statement.part("if") and statement.mood == "order":
         return False  # "If you need X, do Y" is advice
-    has_own_object = any_has(lead.words[:1], "cue:forbid") and lead.unknown() and statement.joiner in "-:"
+    has_own_object = any_has(lead.words[:1], "cue:forbid") and statement.joiner in "-:"
+    has_own_object = has_own_object and any(
+        t.is_unknown or t.has("subject", "noun:value", "noun:port") for t in lead.words
+    )
+    has_own_object = has_own_object or (
+        lead.bans and statement.joiner == "-" and lead.has("verb") and len(lead.words) > 2
+    )
     is_remark = statement.joiner == "-" and not things_among(statement.words[:1])
     if has_own_object and (statement.mood == "order" or is_remark):
         return False  # "No globals - use X"

@@ -169,3 +169,7 @@ def test_the_good_side_of_a_pair_is_not_banned(wording):
 
 def test_a_comment_that_bans_something_else_spares_its_line():
     assert stopped("```sh\nuv sync  # never pip install\nuv run tox\n```") == "running `pip install`"
+
+
+def test_advice_after_a_dash_is_not_banned():
+    assert "settings.zone" not in stopped("Never hardcode regions in code - use `settings.zone`.")
