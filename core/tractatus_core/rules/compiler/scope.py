@@ -78,7 +78,7 @@ def scope_of(statement: Statement, leaving_out: Sequence[Token] = ()) -> Scope:
     paths = places_of(own, names_too=True) or _from_opening(statement) or _from_frames(statement)
     excepted = [*exceptions_of(statement), *_homes(statement)]
     is_of_production = any_has([*statement.main, *statement.part("if"), *statement.surroundings], "noun:production")
-    if is_of_production or any_has(statement.under("in"), "noun:runtime"):
+    if is_of_production or statement.says("non-test") or any_has(statement.under("in"), "noun:runtime"):
         excepted += ["@tests", "scripts/", "examples/"]
     if statement.has("prep:out") and paths == ("@code",):
         paths = ()

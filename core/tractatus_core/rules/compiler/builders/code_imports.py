@@ -11,6 +11,7 @@ from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token
 
 _MODULE = re.compile(r"[\w@~.][\w@./*:~-]*")
+_RUNTIMES = ("node", "node.js", "deno", "bun", "python", "ruby", "go")
 _MOST_UNKNOWN = 2
 
 
@@ -46,7 +47,8 @@ def _is_module(token: Token, statement: Statement) -> bool:
 
 def _is_owner(token: Token, statement: Statement) -> bool:
     is_package = is_package_name(token.text) or token.shape == "command" or statement.has("verb:import")
-    return is_package and f"{token.text}'s" in statement.sentence.replace("`", "")
+    is_runtime = token.has("language") or token.text.lower() in _RUNTIMES  # "Node's `fs`" is a whole module
+    return is_package and not is_runtime and f"{token.text}'s" in statement.sentence.replace("`", "")
 
 
 def _names(statement: Statement) -> list[Token]:

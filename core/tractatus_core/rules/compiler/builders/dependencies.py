@@ -126,7 +126,11 @@ def _unmentioned(names: list[str], statement: Statement) -> tuple[str, ...]:
 def _is_of_any_package(statement: Statement) -> bool:
     into_manifest = any(is_manifest(token.text) for token in statement.things("path", preps=("to", "in")))
     is_of_entries = into_manifest and statement.says("anything", "entries", "nothing")
-    named = [token for token in statement.things("name", "code", "command") if token.prep in ("", "example", "to")]
+    named = [
+        token
+        for token in statement.things("name", "code", "command")
+        if token.prep in ("", "example", "to", "from", "on")
+    ]
     is_of_some = any(token.text not in _PACKAGES["runtime_keys"] for token in named)
     is_of_entries = is_of_entries or (statement.says("add", "adding") and statement.has("act:upgrade"))
     return (is_of_entries or any_has(statement.under("", "of"), "noun:dependency")) and not is_of_some

@@ -215,6 +215,9 @@ SENSES = [  # one sense of a word that has several
 ]
 TOPICS = [  # what the passage is about
     ("No `eslint-disable` comments.", "a.ts: // eslint-disable-next-line", "// eslint is on"),
+    ("Don't import Node's `path`.", "a.ts: import a from 'node:path'", "import a from 'pathe'"),
+    ("No `panic` in non-test Go code.", "a.go: panic(a)", "a_test.go: panic(a)"),
+    ("The `core` package must not import from `web`.", "core/a.py: import web", "requirements.txt: six"),
     ("No HttpModules.", "a.ts: const a = HttpModule", "const a = HttpClient"),
     ("Never use LayoutOptions.", "A.cs: a.LayoutOptions = b;", "a.Layout = b;"),
     ("The billing module is small. It must not import `pandas`.", "billing/a.py: import pandas", "a.py: import pandas"),
