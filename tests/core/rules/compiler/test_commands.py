@@ -174,6 +174,15 @@ def test_a_part_of_the_project_is_known_by_its_paths(condition, path, analyser):
 
 
 @pytest.mark.parametrize(
+    ("rule", "path"),
+    [("Each PR must include a changeset.", ".changeset/a.md"), ("Each PR must update `CHANGES.md`.", "CHANGES.md")],
+)
+def test_a_pull_request_can_need_a_record_of_its_change(rule, path, analyser):
+    edits = [WriteFile(name, "x\n") for name in ("src/app.py", path)]
+    assert [is_stopped(rule, "gh pr create --fill", analyser, *edits[:count]) for count in (1, 2)] == [True, False]
+
+
+@pytest.mark.parametrize(
     ("command", "stopped"),
     [(f"npm test && {COMMIT}", False), (f"npm test; {COMMIT}", True), (f"cd /srv/other && {COMMIT}", False)],
 )

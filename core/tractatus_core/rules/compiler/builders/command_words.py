@@ -55,6 +55,8 @@ def _read(tokens: Sequence[Token], statement: Statement) -> list[Token]:
             found[-1] = replace(found[-1], text=f"{found[-1].text.lower()} {word}")
         elif found and found[-1].text.startswith("./") and not found[-1].quoted and word in _SUBCOMMANDS:
             found[-1] = replace(found[-1], text=f"{found[-1].text} {word}", shape="command", quoted=True)
+        elif token.shape == "command" and token.has("files:changesets"):  # a file, unless in code marks
+            found.append(replace(token, shape=""))
         elif _is_only_prose(token, found, following):
             found.append(Token(token.text, prep=token.prep))
         elif found and word == "wrapper" and (script := RUNNING["wrapper_scripts"].get(found[-1].text.lower())):
