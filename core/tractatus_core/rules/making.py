@@ -32,13 +32,13 @@ def typed_rule(text: str, source: str, **fields: Any) -> Rule:
 @lru_cache(maxsize=4096)
 def compiled(text: str) -> dict[str, Any]:
     """The fields of a rule that follow from its text. Callers share the result: do not change it."""
-    meaning = _meaning(text, read_directives(text, keep_all=True))
+    meaning = _meaning(text, read_directives(text, is_typed=True))
     return meaning | {"checks": tuple(check for check in meaning["checks"] if not _looks_for_redacted(check))}
 
 
 def needs_its_secret(text: str) -> bool:
     """Whether a redacted sentence has lost a check."""
-    directives = read_directives(text, keep_all=True) if REDACTED in text else ()
+    directives = read_directives(text, is_typed=True) if REDACTED in text else ()
     return any(_looks_for_redacted(check) for directive in directives for check in directive.checks)
 
 

@@ -1,7 +1,8 @@
 """From an instruction file to its directives.
 
 The stages: `document` finds passages, `tokens` their words and quoted things, `clauses` their parts, `moods` what each
-clause wants, `reading` what its surroundings add, `scope` where it holds, and `building` the checks that follow.
+clause wants, `reading` what its surroundings add, `scope` where it holds, `building` the checks that follow, and
+`trust` which of them to believe.
 """
 
 from collections import defaultdict
@@ -14,8 +15,10 @@ from tractatus_core.rules.compiler.building import checks_of
 from tractatus_core.rules.compiler.document import Passage, passages
 from tractatus_core.rules.compiler.reading import link_passage, read_sentence
 from tractatus_core.rules.compiler.reconciling import reconciled
+from tractatus_core.rules.compiler.signs import Candidate, Mentions
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import any_has, tokens_of
+from tractatus_core.rules.compiler.trust import is_trusted
 
 LONGEST_SENTENCE_READ = 1_500
 _LONGEST_TITLE = 8
@@ -39,17 +42,19 @@ class _Sentence:
     statements: list[Statement] = field(default_factory=list)
 
 
-def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
-    """The instructions in a file or a single sentence, checkable or not. `keep_all` keeps plain description too."""
+def read_directives(markdown: str, is_typed: bool = False) -> list[Directive]:
+    """The instructions in a file or a sentence, checkable or not. If it `is_typed` as a rule, all of it counts."""
     sentences = list(_sentences(passages(markdown)))
-    built = [[(statement, checks_of(statement)) for statement in sentence.statements] for sentence in sentences]
-    settled = iter(reconciled([pair for pairs in built for pair in pairs]))
+    trusted: dict[Statement, list[Check]] = defaultdict(list)
+    for candidate in _candidates(sentences):
+        if is_trusted(candidate, is_typed):
+            trusted[candidate.statement].append(candidate.check)
     directives = []
     for sentence in sentences:
-        enforced = [(statement, checks) for statement in sentence.statements if (checks := next(settled))]
+        enforced = [(statement, trusted[statement]) for statement in sentence.statements if statement in trusted]
         firm = [pair for pair in enforced if not pair[0].hedged] or enforced
         checks = [check for _, checks in firm for check in checks]
-        if checks or keep_all or _is_directive(sentence):
+        if checks or is_typed or _is_directive(sentence):
             speaking = [statement for statement, _ in firm] or sentence.statements
             hedged = bool(speaking) and all(
                 statement.hedged for statement in speaking if statement.mood != "none" or firm
@@ -60,6 +65,22 @@ def read_directives(markdown: str, keep_all: bool = False) -> list[Directive]:
                 Directive(_quotable(sentence), sentence.line, tuple(dict.fromkeys(checks)), hedged, unless_asked)
             )
     return directives
+
+
+def read_candidates(markdown: str) -> list[Candidate]:
+    """Every check that a file may mean, trusted or not."""
+    return _candidates(list(_sentences(passages(markdown))))
+
+
+def _candidates(sentences: Sequence[_Sentence]) -> list[Candidate]:
+    passage_of = {statement: sentence.passage for sentence in sentences for statement in sentence.statements}
+    settled = reconciled([(statement, checks_of(statement)) for statement in passage_of])
+    mentions = Mentions(passage_of)
+    return [
+        Candidate(check, statement, passage, mentions)
+        for (statement, passage), checks in zip(passage_of.items(), settled, strict=True)
+        for check in checks
+    ]
 
 
 def _sentences(found: Sequence[Passage]) -> Iterator[_Sentence]:

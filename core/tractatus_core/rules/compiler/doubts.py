@@ -2,10 +2,7 @@
 
 from tractatus_core.rules.compiler.denials import only_denies
 from tractatus_core.rules.compiler.statements import Statement
-from tractatus_core.rules.compiler.tokens import any_has, any_says, things_among
-
-LONG_SENTENCE = 200  # characters; past this, only a plain order counts
-MOST_STRANGE_WORDS = 4  # in a statement that gives no order
+from tractatus_core.rules.compiler.tokens import any_has, things_among
 
 # Verbs by which the third person still sets a rule: "tests go in X", "every commit carries Y".
 _NORMATIVE = tuple(
@@ -18,33 +15,21 @@ def is_doubtful(statement: Statement) -> bool:
     return any(doubt(statement) for doubt in _DOUBTS)
 
 
-def _only_describes(statement: Statement) -> bool:
-    """It gives no order, and is mostly about other things, is a title, or stands in an account of how things work."""
-    is_title = any_has(statement.main[:1], "form:ing") and not statement.parts and not statement.has("noun:copula")
+def _is_part_of_an_account(statement: Statement) -> bool:
+    """Under "Architecture", a commit's form is that of the commits which the product makes."""
     is_in_account = any(frame.has("sign:account") and len(frame.words) < 5 for frame in statement.frames)
-    is_loose = (
-        len(statement.unknown()) > MOST_STRANGE_WORDS or is_title or (is_in_account and not statement.has("service"))
-    )
-    is_loose = is_loose or _is_a_denial(statement)
-    is_unsaid = (
-        statement.demands
-        and not statement.has("cue:require")
-        and (bool(statement.leans_on) or statement.joiner == ":" or statement.has("cue:only"))
-    )
-    if (
-        is_unsaid
-        and is_in_account
-        and not statement.part("before", "after", "rejected")
-        and not statement.has("verb:use", "verb:run")
-    ):
-        return True
-    return (statement.mood == "none" and is_loose) or statement.sentence.lower().startswith(("when not to", "when to"))
+    if not is_in_account or statement.bans:
+        return False
+    if statement.mood == "none":
+        return not statement.has("service")
+    is_unsaid = bool(statement.leans_on) or statement.joiner == ":" or statement.has("cue:only")
+    is_told = statement.has("cue:require", "verb:use", "verb:run") or statement.part("before", "after", "rejected")
+    return is_unsaid and not is_told
 
 
-def _is_a_denial(statement: Statement) -> bool:
-    """It says what is not so. Of a command that can still be a rule: "you are not done until X passes"."""
-    names_command = any(token.shape == "command" for token in statement.tokens)
-    return statement.has("cue:forbid") and (not names_command or statement.says("i"))
+def _tells_what_the_author_does_not(statement: Statement) -> bool:
+    """ "I never run X myself, but you can"."""
+    return statement.mood == "none" and statement.has("cue:forbid") and statement.says("i")
 
 
 def _is_said_better_elsewhere(statement: Statement) -> bool:
@@ -73,33 +58,6 @@ def _tells_what_code_does(statement: Statement) -> bool:
     has_program = any(token not in after for token in things_among(statement.main))
     is_started = verbs[0].has("verb:run") and has_program and any(t.shape == "command" and not t.prep for t in after)
     return is_started or not verbs[0].has(*_NORMATIVE, "act")
-
-
-def _is_buried(statement: Statement) -> bool:
-    """Deep in a long sentence, with no order of its own."""
-    is_plain = (
-        any_has(statement.words[:2], "cue", "form:base") or statement.has("cue:require") or statement.joiner == "."
-    )
-    is_explicit = is_plain and statement.mood != "none" and not statement.is_contrast
-    return len(statement.sentence) > LONG_SENTENCE and not is_explicit and len(statement.beside) > 1
-
-
-def _is_a_remark(statement: Statement) -> bool:
-    """What stands in brackets explains, unless it opens with an order or is a verdict."""
-    if statement.joiner != "(" or statement.has("verdict"):
-        return False
-    if any_says(statement.words[:1], "not", "no"):  # "(no commits)" lists a feature, unless it is part of a rule
-        is_in_rule = any(
-            other.sentence == statement.sentence and (other.bans or other.demands) for other in statement.beside
-        )
-        return not (is_in_rule or statement.has("verb:edit", "noun:change", "trait"))
-    return not (any_has(statement.words[:1], "cue", "form:base") or statement.has("trait", "noun:limit"))
-
-
-def _is_a_loose_item(statement: Statement) -> bool:
-    """It took its mood from a lead-in, but talks of other things."""
-    is_wordy = len(statement.unknown()) > 2 and not statement.has("cue")
-    return statement.demands and bool(statement.leans_on) and is_wordy
 
 
 def _is_troubleshooting(statement: Statement) -> bool:
@@ -132,11 +90,9 @@ def _is_about_one_case(statement: Statement) -> bool:
 
 _DOUBTS = (
     only_denies,
-    _only_describes,
+    _is_part_of_an_account,
     _tells_what_code_does,
-    _is_buried,
-    _is_a_remark,
-    _is_a_loose_item,
+    _tells_what_the_author_does_not,
     _is_troubleshooting,
     _is_said_better_elsewhere,
     _is_about_one_case,

@@ -1,4 +1,4 @@
-"""The last stage: dropping a check that says more than its statement does, or that the rest of the file belies."""
+"""Dropping a check that says more than its statement does, or that the rest of the file belies."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from tractatus_core.rules.checks.order import RequiredBefore
 from tractatus_core.rules.checks.path import ProtectedPath
 from tractatus_core.rules.checks.pinned import PinnedValue
 from tractatus_core.rules.compiler.bystanders import is_of_a_bystander
-from tractatus_core.rules.compiler.prose import is_lost_in_prose
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, things_among
 from tractatus_resources import load
@@ -152,7 +151,6 @@ def _protects_the_wrong_thing(statement: Statement, check: Check) -> bool:
 
 
 _SIGNS = (
-    is_lost_in_prose,
     is_of_a_bystander,
     _bans_half_of_a_deed,
     _pins_an_argument,

@@ -311,7 +311,7 @@ def misread(frames, is_right):
     wrong = []
     for frame in frames.strip().splitlines():
         for expected, words in REFERENTS:
-            found = read_directives(frame.format(**words).replace("⏎", "\n"))
+            found = read_directives(frame.format(**words).replace("⏎", "\n"), is_typed=True)
             checks = {(check.describe(), check.ask, one.unless_asked) for one in found for check in one.checks}
             if not is_right(checks, expected):
                 wrong.append((frame.format(**words), checks))

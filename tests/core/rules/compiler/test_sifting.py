@@ -41,7 +41,7 @@ PAIRS = [
 
 
 def checks(text):
-    return [check for directive in read_directives(text) for check in directive.checks]
+    return [check for directive in read_directives(text, is_typed=True) for check in directive.checks]
 
 
 @pytest.mark.parametrize(("doubtful", "plain"), PAIRS)
