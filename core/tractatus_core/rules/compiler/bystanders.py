@@ -113,6 +113,12 @@ def _bans_an_absence(statement: Statement, check: Check) -> bool:
     return is_remark and isinstance(check, ForbiddenCommand) and " " not in check.command and check.command[0].isalpha()
 
 
+def _bans_an_owner(statement: Statement, check: Check) -> bool:
+    """ "Not Node's `fs`" bans no Node."""
+    owners = re.findall(r"\b(\w+)['’]s\b", statement.sentence.lower())
+    return isinstance(check, ForbiddenCommand) and check.command in owners
+
+
 def _bans_an_adjective(_: Statement, check: Check) -> bool:
     return isinstance(check, ForbiddenContent) and check.code.endswith(tuple(_WORDS["adjective_endings"]))
 
@@ -165,6 +171,7 @@ _SIGNS = (
     _bans_an_illustration,
     _bans_a_line_for_its_block,
     _bans_an_absence,
+    _bans_an_owner,
     _bans_an_adjective,
     _closes_all_other_folders,
     _takes_a_command_for_a_message,

@@ -95,7 +95,8 @@ def settle_consent(statement: Statement) -> None:
     ):
         verdicts = [token for token in statement.main if token.has("verdict")]  # "If you use X, the PR is rejected."
         statement.main = [*statement.parts.pop("if"), *verdicts]
-    if statement.bans and statement.says("unasked", "unprompted", "unbidden"):
+    is_of_own_accord = statement.says("automatically", "proactively") and statement.acts and not statement.has("form:s")
+    if statement.bans and (statement.says("unasked", "unprompted", "unbidden") or is_of_own_accord):
         statement.mood = "ask"
     if statement.mood == "ask" and not any(map(is_referent, statement.main)):
         statement.main = [

@@ -107,6 +107,7 @@ def _calls_for_leave(clause: Clause) -> bool:
     """It says that someone's leave is needed, got or waited for, in whatever order."""
     main = clause.main
     is_needed = any_has(main, "cue:require", "verdict:require", "sign:obtain") or any_has(main[:1], "cue:only")
+    is_needed = is_needed or any(a.has("noun:copula") and any_says([b], "needed") for a, b in pairwise(main))
     is_consulted = any_has(main, "sign:consult") and any(token.has("noun:person") and token.prep for token in main)
     is_confirmed = any_says(main[:1], "confirm") and bool(clause.parts.get("before")) and len(main) < 3
     return (any_has(main, "sign:leave") and is_needed) or is_consulted or is_confirmed
@@ -180,6 +181,7 @@ def _negative(before: Sequence[Token], cue: Token, after: Sequence[Token]) -> Mo
     is_aimed = not subject or word.startswith(_MODALS) or any_has(before, "cue:require") or is_order(before)
     is_passive = verb.has("form:ed", "form:base") and any_has([*before, *after[:1]], "noun:copula")
     is_passive = is_passive and (word != "not" or any_has([verb, *after[1:2]], "hint:by_the_reader"))
+    is_passive = is_passive or (word == "never" and any_has(after[:1], "verb:hardcode"))
     return "forbid" if is_aimed or is_passive or verb.has("prep:to") or _is_policy(before, word, verb) else "none"
 
 

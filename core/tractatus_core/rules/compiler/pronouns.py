@@ -25,6 +25,7 @@ def resolve_pronouns(statement: Statement, earlier: Sequence[Statement]) -> None
     _resolve_place(statement, earlier)
     _resolve_host(statement, earlier)
     _resolve_timing(statement, earlier)
+    _resolve_condition(statement, earlier)
     if statement.says("one"):  # another of the kind that was just named
         earlier = [replace(other, main=other.under("", "example", "of")) for other in earlier[-1:]]
     if statement.bans and statement.has("noun:pronoun") and statement.has(*_OF_FILES) and _lacks_object(statement):
@@ -171,6 +172,14 @@ def _resolve_timing(statement: Statement, earlier: Sequence[Statement]) -> None:
         is_vague = not any(token.is_unknown or is_referent(token) for token in part)
         if is_vague and any_says(part, "it", "that", "both", "them"):
             part[:] = [*(t for t in part if t.has("link")), *named[0].things("command")]
+
+
+def _resolve_condition(statement: Statement, earlier: Sequence[Statement]) -> None:
+    """ "`config/` is shared. If you edit it, run `x`." """
+    condition = statement.part("if")
+    if any_has(condition, "verb:edit", "verb:touch") and any_says(condition[-1:], "it", "them"):
+        paths = [replace(token, prep="") for other in earlier[-1:] for token in other.things("path")]
+        statement.parts["if"] = [*condition[:-1], *paths] if paths else condition
 
 
 def _resolve_place(statement: Statement, earlier: Sequence[Statement]) -> None:

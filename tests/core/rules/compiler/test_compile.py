@@ -117,3 +117,23 @@ PHRASES = st.deferred(lambda: st.sampled_from(sorted(map(" ".join, lexicon()))))
 def test_any_text_can_be_read_and_its_checks_described(words):
     for directive in read_directives(" ".join(words)):
         assert all(check.describe() and check.examples() and check.cues() for check in directive.checks)
+
+
+@pytest.mark.parametrize(
+    ("text", "described", "asks"),
+    [
+        ("Never push automatically.", "running `git push`", True),
+        ("A reviewer's approval is needed to change `NOTICE`.", "changing `NOTICE`", True),
+        ("`async/await` only; no `.catch()`", "writing `.catch()`", False),
+        ("Don't use `NOW()` in SQL.", "writing `NOW()` in SQL files", False),
+        ("Passwords are never hard-coded.", "writing a key, token or password in a file", False),
+        (
+            "`shared/` is used by every app. If you touch it, run `make test` before committing.",
+            "`git commit` without a pass of `make test`, after a change to `shared/`",
+            False,
+        ),
+    ],
+)
+def test_leave_place_and_condition_are_kept(text, described, asks):
+    (check,) = (check for directive in read_directives(text) for check in directive.checks)
+    assert (check.describe(), check.ask) == (described, asks)

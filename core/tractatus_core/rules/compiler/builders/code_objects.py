@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tractatus_core.rules.checks.constructs import CONSTRUCTS, QUOTED
 from tractatus_core.rules.compiler.builders.code_senses import is_package_name
-from tractatus_core.rules.compiler.builders.code_words import fitting, is_started_by_code
+from tractatus_core.rules.compiler.builders.code_words import DESCRIBED, fitting, is_started_by_code
 from tractatus_core.rules.compiler.statements import Statement
 from tractatus_core.rules.compiler.tokens import Token, any_has, things_among
 from tractatus_resources import load
@@ -111,7 +112,8 @@ def _is_only_a_word(token: Token, statement: Statement) -> bool:
     if token.shape != "name" or token.text in QUOTED:
         return False
     if not token.quoted:
-        return _is_modifier(token, statement) or not _is_plain_about(token, statement)
+        is_part_of_description = any(a.text == DESCRIBED and b == token for a, b in pairwise(statement.main))
+        return is_part_of_description or _is_modifier(token, statement) or not _is_plain_about(token, statement)
     is_of_naming = any(fitting(other.under(""), "names?$ named naming suffix") for other in _sentence(statement))
     is_of_naming = is_of_naming and not _is_misnomer(token, statement)
     is_spoken = token.text.istitle() and f'"{token.text}"' in statement.sentence

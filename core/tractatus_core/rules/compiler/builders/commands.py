@@ -64,11 +64,10 @@ def reserved(statement: Statement) -> Iterator[Check]:
     """ "I run the migrations myself" and "deploys are done by CI only" keep the agent from it."""
     statement = about_commands(statement)
     people = [t for t in statement.main if t.has("noun:person") or t.text == "I" or say([t], "others")]
-    if (
-        not people
-        or statement.things("path", "option")
-        or not (say(statement.main, "reserving") or people[0].prep == "for")
-    ):
+    if not people or statement.things("path", "option"):
+        return
+    is_for_them = people[0].prep == "for" and not statement.demands  # "run X for workflow context" advises X
+    if not (say(statement.main, "reserving") or is_for_them):
         return
     is_doer = people[0] in statement.words[:2] or people[0].prep in ("with", "for", "to") or statement.says("reserved")
     is_shared = all(token.text.lower() == "ci" for token in people) and not statement.says("only", "leave")

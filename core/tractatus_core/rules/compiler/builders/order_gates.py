@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tractatus_core.rules.checks.order import FINISH
 from tractatus_core.rules.compiler.builders.command_text import commands_in
 from tractatus_core.rules.compiler.builders.command_words import say
+from tractatus_core.rules.compiler.shapes import EVERYDAY
 from tractatus_core.rules.compiler.tokens import Token, any_has, any_says, meanings, things_among
 from tractatus_resources import load
 
@@ -66,7 +68,8 @@ def gates_in(tokens: Sequence[Token]) -> list[str]:
     acts = ["merge_pr" if act == "merge" else act for act in meanings(tokens, "act")]
     acts += ["commit"] * any_has(tokens, "noun:message") + ["pull_request"] * any_has(tokens, "noun:pr")
     gates = [f"@{act}" for act in acts if act in GATES]
-    gates += commands_in([token for token in tokens if token.quoted or " " in token.text or not gates])
+    nouns = [token for word, token in pairwise(tokens) if word.is_unknown and token.text in EVERYDAY]  # "a coding task"
+    gates += commands_in([t for t in tokens if t.quoted or " " in t.text or not (gates or t in nouns)])
     if gates:
         is_also_finishing = any_has(tokens, "joiner:or") and any_has(tokens, "verb:finish")
         return list(dict.fromkeys(gates)) + [FINISH] * is_also_finishing

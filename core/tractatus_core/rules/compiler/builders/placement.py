@@ -57,6 +57,8 @@ def required(statement: Statement) -> Iterator[Check]:
     )
     is_home = says(tokens, "home") and statement.has("noun:copula")
     folders = [t for t in paths_among(tokens) if (t.prep in ("in", "to") or is_entry or is_home) and is_folder(t.text)]
+    if _says_what_a_folder_holds(statement, folders):
+        return
     subject = label if is_entry else [token for token in tokens if token not in folders]
     sorts = sorts_of(subject) or ["@code"] * (any_has(subject, "files:code") and _is_general(statement))
     if not sorts or _is_for_one_task(statement) or len(strange(tokens)) > 3 or not _is_placing(statement, is_entry):
@@ -77,6 +79,13 @@ def required(statement: Statement) -> Iterator[Check]:
         places = [*(glob_of(token.text) for token in folders), *_other_homes(statement), *exceptions_of(statement)]
         places = [place for place in (*places, *standing(sorts)) if place not in sorts]
         yield ProtectedPath(paths=tuple(sorts), except_paths=tuple(dict.fromkeys(places)), against=("create",))
+
+
+def _says_what_a_folder_holds(statement: Statement, folders: Sequence[Token]) -> bool:
+    """ "Files in `i18n/` must be PHP" leaves PHP free to be elsewhere."""
+    verb_at = next((at for at, token in enumerate(statement.main) if token.has("noun:copula", "verb")), 0)
+    in_subject = {token.text for token in statement.main[:verb_at] if token.prep == "in"}
+    return bool(folders) and all(token.text in in_subject for token in folders) and not statement.has("verb:place")
 
 
 def _as_home(token: Token) -> Token:
