@@ -24,4 +24,5 @@ def _is_a_moved_store(candidate: Candidate) -> bool:
 
 def _log_odds(candidate: Candidate) -> float:
     model = load("rules/trust")
-    return float(model["start"] + sum(model["weights"].get(sign, 0) for sign in signs_of(candidate)))
+    total: float = model["start"] + sum(model["weights"].get(sign, 0) for sign in signs_of(candidate))
+    return round(total, 2)  # as the weights are: a set's order differs by run, and must not tip a tie

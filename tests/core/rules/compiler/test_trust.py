@@ -1,6 +1,7 @@
 import pytest
 
 from tests.corpus.labels import labels, own_rules, readings_in
+from tractatus_core.rules.compiler import trust
 from tractatus_core.rules.compiler.compile import read_candidates, read_directives
 
 ESSAY = (
@@ -50,6 +51,15 @@ def test_what_is_typed_as_a_rule_is_believed_sooner():
     text = "Don't add a `resolutions` entry."
     assert checks(text, is_typed=True)
     assert not checks(text)
+
+
+@pytest.mark.parametrize("order", ["abc", "cba"])
+def test_a_tie_is_trusted_in_whatever_order_its_signs_come(monkeypatch, order):
+    (candidate,) = read_candidates("Never force push.")
+    weights = {"a": 0.1, "b": 0.2, "c": 0.7}
+    monkeypatch.setattr(trust, "load", lambda _: {"start": 0, "weights": weights, "data_stores": []})
+    monkeypatch.setattr(trust, "signs_of", lambda _: order)
+    assert trust.is_trusted(candidate, is_typed=False)
 
 
 def test_the_labels_are_of_the_checks_that_the_compiler_makes():
